@@ -66,6 +66,10 @@ func (st *stream) readRecords(line *envelope.Line) {
 	taken := *peeked
 	*peeked = 0
 	rec := &st.engine.record
+	if taken == 0 && st.reader.Usual(line, rec) && st.engine.parser.ParseUsual(rec.Text, line.Framed, &st.engine.message) {
+		st.record(rec, line.Stamp)
+		return
+	}
 	st.reader.Reset(line)
 	for n := 1; st.reader.More(); n++ {
 		st.reader.Next(rec)

@@ -52,6 +52,7 @@ type Decoder struct {
 	// tailed is set once the log has shown itself to be the output of `aws logs tail`.
 	tailed bool
 	lines  int
+	times  stamp.Recent
 	// labels and scratch hold parts of the latest line.
 	labels  Labels
 	scratch scan.Text

@@ -22,6 +22,9 @@ func (d *Decoder) unwrap(o *Options, l *Line) (more bool) {
 	if l.Text.HasPrefix("(") { // vLLM's own process prefix: the common case
 		return false
 	}
+	if d.wholeCRI(l) {
+		return false
+	}
 	if l.Text.HasPrefix(`{"`) || l.Text.HasPrefix(`{ "`) { // older versions of journalctl print blanks
 		return d.jsonEntry(o, l)
 	}
@@ -116,6 +119,21 @@ func timestamp(l *Line) bool {
 		return false
 	}
 	l.Stamp, l.Text = s, t
+	return true
+}
+
+// wholeCRI is a shortcut through timestamp and cri, for nearly every line of a pod.
+func (d *Decoder) wholeCRI(l *Line) bool {
+	t := l.Text
+	s, ok := d.times.ISO(&t)
+	stderr := t.HasPrefix(" stderr F ")
+	if !ok || !s.Zoned || !(stderr || t.HasPrefix(" stdout F ")) {
+		return false
+	}
+	l.Stamp = s
+	l.Text = t[len(" stdout F "):]
+	l.Stderr = stderr
+	l.Framed = true
 	return true
 }
 

@@ -14,7 +14,7 @@ func (r *Reader) parseHeader(t scan.Text, rec *Record) scan.Text {
 	if mayBeginContext(header) {
 		rec.Context.read(&header)
 	}
-	if n := r.ownHeader(header, rec); n > 0 {
+	if n := ownHeader(header, rec); n > 0 {
 		text := header[n:]
 		if mayBeginContext(text) {
 			rec.Context.read(&text)
@@ -250,30 +250,4 @@ func isLogger(word scan.Text) bool {
 		return string(word) == "vllm" || string(word) == "uvicorn" || string(word) == "root"
 	}
 	return dot > 0 && dot+1 < len(word) && !scan.IsUpper(word[dot+1])
-}
-
-// recentHeader is the level and the time of the last record with vLLM's header. On a busy server the next has the same.
-type recentHeader struct {
-	text  [len("INFO 03-14 09:26:53 [")]byte
-	stamp stamp.Stamp
-}
-
-// ownHeader is the function of that name, but reads a time only once.
-func (r *Reader) ownHeader(t scan.Text, rec *Record) int {
-	const length = len(r.recent.text)
-	const beforeLocation = length - len(" [")
-	if len(t) < length {
-		return ownHeader(t, rec)
-	}
-	if r.recent.stamp.Valid() && [length]byte(t) == r.recent.text {
-		if file, line, n := sourceLocation(t[beforeLocation:]); n > 0 {
-			rec.Format, rec.Level, rec.Stamp, rec.File, rec.Line = VLLM, Info, r.recent.stamp, file, line
-			return beforeLocation + n
-		}
-	}
-	n := ownHeader(t, rec)
-	if n > 0 && rec.Format == VLLM && rec.Level == Info && t[beforeLocation:].HasPrefix(" [") {
-		r.recent = recentHeader{text: [length]byte(t), stamp: rec.Stamp}
-	}
-	return n
 }

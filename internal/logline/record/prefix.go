@@ -1,8 +1,6 @@
 package record
 
 import (
-	"bytes"
-
 	"github.com/otelcol-vllm/otelcol-vllm/internal/text/scan"
 )
 
@@ -23,17 +21,14 @@ func (r *Reader) stripPrefixes(t scan.Text, rec *Record) scan.Text {
 		}
 		rec.Process = rest[1 : 1+last.nameLength]
 		rec.PID = last.pid
-		t = rest[len(last.text):]
+		t = rest[last.Len():]
 		t.Skip(" ")
-		if len(t) > 0 && scan.IsUpper(t[0]) { // a level, as nearly always
-			return t
-		}
 	}
 }
 
 // Prefix is the last process prefix that was parsed. Most lines have the same.
 type Prefix struct {
-	text            []byte
+	scan.Lead
 	nameLength, pid int
 }
 
@@ -46,14 +41,13 @@ func (k *Prefix) Of(line scan.Text) (name scan.Text, pid int) {
 	return line[1 : 1+k.nameLength], k.pid
 }
 
-// Begins reports whether t begins with the prefix.
-func (k *Prefix) Begins(t scan.Text) bool { return len(k.text) > 0 && bytes.HasPrefix(t, k.text) }
-
 func (k *Prefix) parse(t scan.Text) bool {
 	rest := t
 	name, pid, ok := processPrefix(&rest)
 	if ok {
-		*k = Prefix{append(k.text[:0], t[:len(t)-len(rest)]...), len(name), pid}
+		k.Set(t[:len(t)-len(rest)])
+		k.nameLength = len(name)
+		k.pid = pid
 	}
 	return ok
 }

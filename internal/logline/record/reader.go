@@ -40,7 +40,7 @@ type Reader struct {
 
 	scratch []byte
 	prefix  Prefix
-	recent  recentHeader
+	recent  recentHeaders
 }
 
 // Reset starts on a line, whose bytes the reader may change.
@@ -68,7 +68,11 @@ func (r *Reader) Next(rec *Record) {
 		r.rest = nil
 		return
 	}
-	r.next(rec)
+	if t, ok := r.usualHeader(r.rest, rec); ok {
+		r.takeText(t, rec)
+	} else {
+		r.next(rec)
+	}
 	text := rec.Text[rec.Text.SpacesFrom(0):]
 	if text.HasPrefix("s") && text.HasPrefix(envelope.ManagerPrefix) { // anyone can print that
 		rec.Text = text[:len(envelope.ManagerPrefix)].TrimEnd()
@@ -81,24 +85,28 @@ func (r *Reader) next(rec *Record) {
 		if t.HasPrefix("{") && r.json(t, rec) {
 			return
 		}
-		t = r.parseHeader(t, rec)
-		end := r.endAfterUngluing(t, rec)
-		if end == len(t) {
-			rec.Text = stripRaySuffix(t)
-			rec.Continued = r.continued
-			r.rest = nil
-			return
-		}
-		rec.Text = stripRaySuffix(t[:end].TrimEnd())
-		r.rest = t[end:]
-		r.rest.Skip("\r")
-		rec.Continued = r.continued && len(r.rest) == 0
+		r.takeText(r.parseHeader(t, rec), rec)
 		// VLLM_LOGGING_PREFIX and unknown wrappers leave a scrap between the process and the header.
 		if rec.Format != Bare || len(r.rest) == 0 || !isScrap(rec.Text) {
 			return
 		}
 		rec.Context.find(rec.Text)
 	}
+}
+
+// takeText gives rec as much of t as comes before the next record.
+func (r *Reader) takeText(t scan.Text, rec *Record) {
+	end := r.endAfterUngluing(t, rec)
+	if end == len(t) {
+		rec.Text = stripRaySuffix(t)
+		rec.Continued = r.continued
+		r.rest = nil
+		return
+	}
+	rec.Text = stripRaySuffix(t[:end].TrimEnd())
+	r.rest = t[end:]
+	r.rest.Skip("\r")
+	rec.Continued = r.continued && len(r.rest) == 0
 }
 
 // endAfterUngluing is end, but first breaks up the tracebacks in a line that is plainly a paste's, once.

@@ -25,8 +25,8 @@ type Calendar struct {
 	// guessed is set while the year comes from the file's age.
 	guessed bool
 
-	latest    Stamp // the stamp that was resolved last
-	hour      Stamp // the hour that was resolved last, and its start
+	// latest is the stamp that was resolved last, and hourStart when its hour began.
+	latest    Stamp
 	hourStart int64
 }
 
@@ -35,15 +35,19 @@ func (c *Calendar) Resolve(s Stamp, zone *time.Location, written time.Time) time
 	if s == c.latest {
 		return c.last
 	}
+	sameHour := s.inHourOf(&c.latest)
 	c.latest = s
 	into := int64(s.Minute)*60 + int64(s.Second)
-	hour := s
-	hour.Minute, hour.Second, hour.Nano, hour.Digits = 0, 0, 0, 0
-	if hour != c.hour || c.hourStart+into < c.last.Unix()-int64(disorder.Seconds()) {
-		c.hour, c.hourStart = hour, c.locate(s, zone, written).Unix()-into
+	if !sameHour || c.hourStart+into < c.last.Unix()-int64(disorder/time.Second) {
+		c.hourStart = c.locate(s, zone, written).Unix() - into
 	}
 	c.last = time.Unix(c.hourStart+into, int64(s.Nano)).UTC()
 	return c.last
+}
+
+func (s *Stamp) inHourOf(other *Stamp) bool {
+	sameDay := s.Year == other.Year && s.Month == other.Month && s.Day == other.Day
+	return sameDay && s.Hour == other.Hour && s.Zoned == other.Zoned && s.Offset == other.Offset
 }
 
 func (c *Calendar) locate(s Stamp, zone *time.Location, written time.Time) time.Time {

@@ -172,16 +172,22 @@ func (s *Stamp) clock(b scan.Text) int {
 
 // fraction returns the number of digits with which b begins.
 func (s *Stamp) fraction(b scan.Text) int {
+	const kept = 9
 	nano, n := int32(0), 0
-	for ; n < len(b) && scan.IsDigit(b[n]); n++ {
-		if n < 9 {
-			nano = nano*10 + int32(b[n]-'0')
+	for _, c := range b.Head(kept) {
+		if !scan.IsDigit(c) {
+			break
 		}
+		nano = nano*10 + int32(c-'0')
+		n++
 	}
-	for range 9 - n {
+	for range kept - n {
 		nano *= 10
 	}
-	s.Nano, s.Digits = nano, uint8(min(n, 9))
+	s.Nano, s.Digits = nano, uint8(n)
+	for n < len(b) && scan.IsDigit(b[n]) {
+		n++
+	}
 	return n
 }
 

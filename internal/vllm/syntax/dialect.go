@@ -39,14 +39,31 @@ func (Dialect) IsSingle(t scan.Text, format record.Format) bool {
 	case t.Skip("Added request "):
 		return bytes.IndexByte(t, ' ') < 0
 	case t.Skip("Received request "): // the id is one word, and the line ends where the first such record can
-		const ending = "quest: None." // of lora_request, from a letter that is rare
 		id, rest := t.CutWord()
-		if !id.HasSuffix(":") || !rest.HasAnyPrefix("prompt: ", "params: ") || !rest.HasSuffix(ending) {
-			return false
-		}
-		return bytes.Index(rest, []byte(ending)) == len(rest)-len(ending)
+		return id.HasSuffix(":") && rest.HasAnyPrefix("prompt: ", "params: ") && endsOnce(rest)
 	}
 	return false
+}
+
+// receivedEnding is that of `lora_request: None.`, from a letter that is rare.
+const receivedEnding = "quest: None."
+
+// endsOnce reports whether t has a Received line's ending at its end, and nowhere else.
+func endsOnce(t scan.Text) bool {
+	if !t.HasSuffix(receivedEnding) {
+		return false
+	}
+	last := len(t) - len(receivedEnding)
+	for from := 0; ; from++ { // bytes.Index takes twice as long
+		i := bytes.IndexByte(t[from:last], receivedEnding[0])
+		if i < 0 {
+			return true
+		}
+		from += i
+		if t[from:].HasPrefix(receivedEnding) {
+			return false
+		}
+	}
 }
 
 // IDEnd returns where the id of a Received line ends, and 0 for any other line.

@@ -32,7 +32,7 @@ func (p Parser) fields(id, t scan.Text, m *Message) {
 		label.Skip(",")
 		label.Spaces()
 		t.Spaces()
-		if !r.readField(label, &t) {
+		if !r.readField(label, &t) || string(t) == usualEnding {
 			return
 		}
 	}
@@ -42,6 +42,10 @@ func (p Parser) fields(id, t scan.Text, m *Message) {
 func (r *Request) readField(label scan.Text, t *scan.Text) bool {
 	switch string(label) {
 	case "params", "sampling_params", "sampling params":
+		if rest, ok := r.Sampling.readUsual(*t); ok {
+			*t = rest
+			return pyrepr.Leave(t)
+		}
 		if arguments := pyrepr.Inside(*t); arguments != nil {
 			*t = r.Sampling.read(arguments)
 			return pyrepr.Leave(t)
@@ -75,21 +79,10 @@ func (r *Request) readField(label scan.Text, t *scan.Text) bool {
 	return ok
 }
 
-// Nearly every request has these runs of defaults, and a comparison costs less than reading them one by one.
-const (
-	usualPenalties = "n=1, presence_penalty=0.0, frequency_penalty=0.0, "
-	usualStops     = "stop=[], stop_token_ids=[], bad_words=[], include_stop_str_in_output=False, ignore_eos=False, "
-)
-
 // n=1, presence_penalty=0.0, temperature=0.7, top_p=0.9, top_k=0, seed=None, stop=['\n\n'], max_tokens=256, ...)
 //
 // It returns the arguments that it did not need.
 func (s *Sampling) read(t scan.Text) scan.Text {
-	if t.Skip(usualPenalties) {
-		s.Choices = scan.Some[int64](1)
-		s.PresencePenalty = scan.Some(0.0)
-		s.FrequencyPenalty = scan.Some(0.0)
-	}
 	for !t.HasPrefix(")") {
 		i := bytes.IndexByte(t, '=')
 		if i < 0 {
@@ -119,7 +112,6 @@ func (s *Sampling) read(t scan.Text) scan.Text {
 			s.PresencePenalty = float(value)
 		case "seed":
 			s.Seed = integer(value)
-			t.Skip(usualStops)
 		case "max_tokens":
 			s.MaxTokens = integer(value)
 			return t // in every version the last that we want
@@ -140,10 +132,11 @@ func integer(value scan.Text) scan.Opt[int64] {
 	return scan.Maybe(n, err == nil)
 }
 
+// shortNumber is a length up to which scan.Decimal is exact. Nearly all numbers are as short and plain as 0.7.
+const shortNumber = 8
+
 func float(value scan.Text) scan.Opt[float64] {
-	// Nearly all are as short and plain as 0.7.
-	const short = 8
-	if f, n := scan.Decimal(value, 1); n > 0 && n == len(value) && n <= short {
+	if f, n := scan.Decimal(value, 1); n > 0 && n == len(value) && n <= shortNumber {
 		return scan.Some(f)
 	}
 	f, err := strconv.ParseFloat(string(value), 64)

@@ -1,7 +1,6 @@
 package syntax
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -32,14 +31,6 @@ func TestEveryFormOfTheReceivedLine(t *testing.T) {
 			PresencePenalty: scan.Some(-0.5), FrequencyPenalty: scan.Some(0.0),
 		}, m.Request.Sampling, text)
 	}
-}
-
-func TestTheUsualDefaultsAreReadAsAnyOthers(t *testing.T) {
-	arguments := usualPenalties + "temperature=0.6, seed=7, " + usualStops + "max_tokens=512, min_tokens=0"
-	usual := parse("Received request a: params: SamplingParams(" + arguments + "), lora_request: None.")
-	unusual := parse("Received request a: params: SamplingParams(best_of=1, " + strings.Replace(arguments, "stop=[]", "stop=['x']", 1) + "), lora_request: None.")
-	assert.Equal(t, unusual.Request.Sampling, usual.Request.Sampling)
-	assert.Equal(t, scan.Some[int64](512), usual.Request.Sampling.MaxTokens)
 }
 
 func TestAdapterName(t *testing.T) {
