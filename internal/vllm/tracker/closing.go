@@ -40,7 +40,7 @@ func (s *Server) closeByLine(kind syntax.Kind, id scan.Text, line *syntax.Reques
 		return
 	case r == nil:
 		r = s.newRequest(syntax.ExternalID(id), o)
-		if earlier := q.closing.byKey[r.key]; earlier != nil {
+		if earlier := q.closing.get(r.key); earlier != nil {
 			s.release(earlier)
 		}
 		r.End, r.Timing = o.At, EndOnly
@@ -62,7 +62,7 @@ func (s *Server) closeByLine(kind syntax.Kind, id scan.Text, line *syntax.Reques
 	s.decide(r, kind, line, o.At)
 	if r.Outcome != Aborted && r.Sampling.Choices.Value <= 1 {
 		s.release(r)
-	} else if len(q.closing.byKey) > s.cfg.MaxOpen {
+	} else if q.closing.size > s.cfg.MaxOpen {
 		s.release(q.closing.oldest)
 	}
 }

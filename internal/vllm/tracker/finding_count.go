@@ -56,7 +56,7 @@ func (s *Server) findInMessage(m *syntax.Message, o *Origin) {
 	case kind == syntax.Access:
 		s.countResponse(&m.Access, o.At)
 	case kind.IsRequest():
-		if !f.has(promptsLogged) && m.Request.ShowsContent() {
+		if len(m.Request.Fields) > 0 && !f.has(promptsLogged) && m.Request.ShowsContent() {
 			s.foundByCount(promptsLogged, o.At, figuresOf(1, 1))
 		}
 	case kind == syntax.Preempted:

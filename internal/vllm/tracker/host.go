@@ -83,7 +83,7 @@ func (s *Server) closeByCall(call *syntax.Call, o *Origin) {
 
 // closeCalled reports whether a request of this id was open.
 func (s *Server) closeCalled(id scan.Text, call *syntax.Call, o *Origin) bool {
-	r := s.requests.open.byKey[syntax.IDKey(id)]
+	r := s.requests.open.get(syntax.IDKey(id))
 	if r == nil {
 		return false
 	}

@@ -1,7 +1,6 @@
 package tracker
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/otelcol-vllm/otelcol-vllm/internal/text/scan"
@@ -25,11 +24,10 @@ func (q *requests) find(id scan.Text) *Request {
 }
 
 func (q *requests) get(key uint64) *Request {
-	// Most lines are about the request that has just arrived.
-	if r := q.open.newest; r != nil && r.key == key {
+	if r := q.open.get(key); r != nil {
 		return r
 	}
-	return cmp.Or(q.open.byKey[key], q.closing.byKey[key])
+	return q.closing.get(key)
 }
 
 func (q *requests) endedRecently(id scan.Text) bool {

@@ -63,7 +63,7 @@ type Request struct {
 	key uint64
 	// precise is set if Start is finer than a second.
 	precise, streamed, outputCut bool
-	older, newer                 *Request
+	older, newer, sameSlot       *Request
 }
 
 // Hash is the same for a request whenever its log is read, and evenly spread.
@@ -124,13 +124,13 @@ func (s *Server) added(id scan.Text, o *Origin) {
 func (s *Server) receive(id scan.Text, line *syntax.Request, o *Origin) {
 	q := &s.requests
 	r := s.newRequest(id, o)
-	if earlier := q.closing.byKey[r.key]; earlier != nil {
+	if earlier := q.closing.get(r.key); earlier != nil {
 		s.release(earlier)
 	}
-	if earlier := q.open.byKey[r.key]; earlier != nil { // clients reuse their ids
+	if earlier := q.open.get(r.key); earlier != nil { // clients reuse their ids
 		s.abandon(earlier)
 	}
-	if len(q.open.byKey) >= s.cfg.MaxOpen {
+	if q.open.size >= s.cfg.MaxOpen {
 		s.sink.Skipped(limit.OpenRequests)
 		s.abandon(q.open.oldest)
 	}

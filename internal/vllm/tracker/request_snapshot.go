@@ -16,7 +16,7 @@ func (q *requests) snapshot() state.Requests {
 		Ended:   state.Recent{Keys: q.ended.keys, Next: q.ended.next},
 		Bounded: q.bounded, LastStart: q.lastStart, Ordinal: q.ordinal,
 	}
-	if len(q.open.byKey) > mostListed {
+	if q.open.size > mostListed {
 		saved.Packed = state.PackRequests(q.open.packable)
 	} else {
 		saved.Open = state.Each(slices.Collect(q.open.all), (*Request).snapshot)

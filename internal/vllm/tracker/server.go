@@ -122,8 +122,8 @@ type Origin struct {
 // Handle applies one record's message.
 func (s *Server) Handle(m *syntax.Message, o *Origin) {
 	keepFirst(&s.First, o.At)
-	if s.restarted || !o.At.Equal(s.last) {
-		s.moveTo(m, o)
+	if step := between(s.last, o.At); step != 0 || s.restarted {
+		s.moveTo(m, o, step)
 	}
 	s.Now = o.At
 	s.apply(m, o)
@@ -177,9 +177,12 @@ func (s *Server) apply(m *syntax.Message, o *Origin) {
 }
 
 // moveTo draws the conclusions from the time that passed before a record.
-func (s *Server) moveTo(m *syntax.Message, o *Origin) {
-	if o.At.Before(s.last) && elapsed(o.At, s.last, time.Minute) {
+func (s *Server) moveTo(m *syntax.Message, o *Origin, step time.Duration) {
+	if step <= -time.Minute {
 		s.sink.Rewound(o.At)
+	}
+	if s.isCalm(o.At) {
+		return
 	}
 	s.Now = o.At
 	if s.restarted {

@@ -1,16 +1,47 @@
 package tracker
 
+import (
+	"math/bits"
+	"math/rand/v2"
+)
+
 // table holds requests by key and in order of arrival.
+// A key is a hash already, and a map would take a thirtieth of all the time to hash it again.
 type table struct {
-	byKey          map[uint64]*Request
+	// slots each begin a chain of requests. There are at least as many as requests.
+	slots          []*Request
+	size           int
 	oldest, newest *Request
 }
 
-func (t *table) add(r *Request) {
-	if t.byKey == nil {
-		t.byKey = map[uint64]*Request{}
+// scatter keeps clients from choosing ids that share a slot.
+var scatter = rand.Uint64() | 1
+
+func (t *table) slot(key uint64) **Request {
+	i, _ := bits.Mul64(key*scatter, uint64(len(t.slots)))
+	return &t.slots[i]
+}
+
+func (t *table) get(key uint64) *Request {
+	if t.size == 0 {
+		return nil
 	}
-	t.byKey[r.key] = r
+	r := *t.slot(key)
+	for r != nil && r.key != key {
+		r = r.sameSlot
+	}
+	return r
+}
+
+func (t *table) add(r *Request) {
+	t.size++
+	if t.size > len(t.slots) {
+		t.slots = make([]*Request, 4*t.size)
+		for earlier := range t.all {
+			t.chain(earlier)
+		}
+	}
+	t.chain(r)
 	r.older, r.newer = t.newest, nil
 	if t.newest == nil {
 		t.oldest = r
@@ -20,8 +51,19 @@ func (t *table) add(r *Request) {
 	t.newest = r
 }
 
+func (t *table) chain(r *Request) {
+	slot := t.slot(r.key)
+	r.sameSlot = *slot
+	*slot = r
+}
+
 func (t *table) remove(r *Request) {
-	delete(t.byKey, r.key)
+	t.size--
+	link := t.slot(r.key)
+	for *link != r {
+		link = &(*link).sameSlot
+	}
+	*link = r.sameSlot
 	if r.older == nil {
 		t.oldest = r.newer
 	} else {

@@ -88,7 +88,7 @@ func (s *Server) learn(e *Engine, gap float64) float64 {
 	w := &e.window
 	if moving(&e.Report) && gap > 0 {
 		if len(w.gaps) == gapsKept {
-			w.gaps = slices.Delete(w.gaps, 0, 1)
+			w.gaps = append(w.gaps[:0], w.gaps[1:]...)
 		}
 		w.gaps = append(w.gaps, gap)
 	}
@@ -106,8 +106,8 @@ func (s *Server) learn(e *Engine, gap float64) float64 {
 // interval is the mean of the gaps around their median. One long gap alone is
 // more likely lost lines, so an interval above the default needs two that agree.
 func (w *window) interval() (seconds float64, confirmed bool) {
-	if len(w.gaps) == 0 {
-		return defaultInterval, false
+	if !slices.ContainsFunc(w.gaps, func(gap float64) bool { return math.Abs(gap-defaultInterval) > 0.5 }) {
+		return defaultInterval, len(w.gaps) >= 2 // as below, with no need to sort
 	}
 	var buffer [gapsKept]float64
 	sorted := append(buffer[:0], w.gaps...)

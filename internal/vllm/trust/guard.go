@@ -41,7 +41,8 @@ func (g *Guard) Continues(rec *record.Record, m *syntax.Message) bool {
 		return false
 	}
 	p := &g.previous
-	sameHeader := rec.Header == p.header
+	mayRunOn := p.continued || p.openEnded
+	sameHeader := mayRunOn && rec.Header == p.header
 	continues := sameHeader && rec.Level < record.Warning && g.previousRunsOn(m.Kind)
 	if !rec.Continued {
 		g.crContinues = true
