@@ -67,14 +67,16 @@ func (e *Emitter) Skipped(reason limit.Reason) { e.Options.Skipped(reason) }
 
 // Count adds to a counter.
 func (e *Emitter) Count(metric string, engine *tracker.Engine, labels names.Labels, n float64) {
-	e.add(e.key(metric, engine, labels), n)
+	if labels[2] != "" || labels[3] != "" {
+		e.add(e.key(metric, engine, labels), n)
+		return
+	}
+	e.addOften(metric, engineNumber(engine), 0, labels[0], labels[1], n)
 }
 
 // CountResponse counts an access line without sending its event.
 func (e *Emitter) CountResponse(a syntax.AccessLine) {
-	k := e.key(names.MetricHTTPRequests, nil, names.Labels{a.Method, a.Route})
-	k.status = a.Status
-	e.add(k, 1)
+	e.addOften(names.MetricHTTPRequests, 0, a.Status, a.Method, a.Route, 1)
 }
 
 // Timed adds to the histogram of durations.

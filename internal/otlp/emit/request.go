@@ -67,7 +67,7 @@ func (e *Emitter) Received(r *tracker.Request) {
 
 // Ended counts a request, and sends its span and its last event.
 func (e *Emitter) Ended(r *tracker.Request) {
-	e.Count(names.MetricRequestCount, nil, names.Labels{string(r.Outcome)}, 1)
+	e.addOften(names.MetricRequestCount, 0, 0, string(r.Outcome), "", 1)
 	if r.FirstToken.Known {
 		e.observe(e.key(names.MetricGenAIServerTimeToFirstToken, nil, names.Labels{r.Operation}), r.FirstToken.Value)
 	}

@@ -69,11 +69,14 @@ type totals struct {
 
 // key names a series of the current model. The engine is nil for one of the whole server.
 func (e *Emitter) key(metric string, engine *tracker.Engine, labels names.Labels) key {
-	k := key{metric: metric, model: e.server.Model, labels: labels}
-	if engine != nil {
-		k.engine = engine.Index - syntax.AllEngines
+	return key{metric: metric, model: e.server.Model, engine: engineNumber(engine), labels: labels}
+}
+
+func engineNumber(engine *tracker.Engine) int {
+	if engine == nil {
+		return 0
 	}
-	return k
+	return engine.Index - syntax.AllEngines
 }
 
 func (e *Emitter) reindex() {
@@ -108,13 +111,7 @@ func (e *Emitter) forgetChanges() {
 
 // series returns nil if there is no room for a new one.
 func (e *Emitter) series(k *key) *series {
-	// Hashing a key costs more than parsing its line, and nearly all lines count towards a few series.
-	slot := (len(k.metric) + len(k.labels[0]) + 3*len(k.labels[1]) + k.status + k.engine) % len(e.hot)
-	if s := e.hot[slot]; s != nil && s.key == *k {
-		return s
-	}
 	if s := e.index[*k]; s != nil {
-		e.hot[slot] = s
 		return s
 	}
 	if len(e.totals.series) >= limit.MaxSeries && !e.retire() {
@@ -130,6 +127,21 @@ func (e *Emitter) series(k *key) *series {
 	e.byModel[k.model] = append(e.byModel[k.model], s)
 	e.index[*k] = s
 	return s
+}
+
+// addOften is add for a series of the current model that has at most two labels, as those of the frequent lines do.
+// Hashing a key costs more than parsing its line, and nearly all lines count towards a few series.
+func (e *Emitter) addOften(metric string, engine, status int, first, second string, n float64) {
+	if !e.Metrics {
+		return
+	}
+	hot := &e.hot[uint(len(metric)+len(first)+3*len(second)+status+engine)%uint(len(e.hot))]
+	s := *hot
+	if s == nil || s.status != status || s.engine != engine || s.labels[0] != first || s.labels[1] != second || s.metric != metric || s.model != e.server.Model {
+		*hot = e.add(key{metric, e.server.Model, engine, status, names.Labels{first, second}}, n)
+		return
+	}
+	e.grow(s, n)
 }
 
 // retire drops the series of models that are no longer served, once their totals have been sent.
@@ -164,11 +176,15 @@ func (e *Emitter) add(k key, n float64) *series {
 	}
 	s := e.series(&k)
 	if s != nil {
-		s.total.sum += n
-		e.noteChange(s)
-		e.totals.dirty = true
+		e.grow(s, n)
 	}
 	return s
+}
+
+func (e *Emitter) grow(s *series, n float64) {
+	s.total.sum += n
+	e.noteChange(s)
+	e.totals.dirty = true
 }
 
 // countFailure adds a death, and notes its time. One that was read as it happened
@@ -194,9 +210,7 @@ func (e *Emitter) observe(k key, took time.Duration) {
 	if s := e.series(&k); s != nil {
 		bucket, _ := slices.BinarySearch(names.Metrics[k.metric].Bounds, took.Seconds())
 		s.total.buckets[bucket]++
-		e.noteChange(s)
-		s.total.sum += took.Seconds()
-		e.totals.dirty = true
+		e.grow(s, took.Seconds())
 	}
 }
 
