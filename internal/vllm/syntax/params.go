@@ -18,11 +18,14 @@ type Sampling struct {
 // fields reads the labelled values that follow a request's id. Each is read
 // to its own end, so a prompt that imitates the next label changes nothing.
 func (p Parser) fields(id, t scan.Text, m *Message) {
-	r := &m.Request
+	m.Unclosed = pyrepr.Unclosed(t)
+	p.readFields(id, t, &m.Request)
+}
+
+func (p Parser) readFields(id, t scan.Text, r *Request) {
 	*r = Request{}
 	r.ID = id
 	r.Fields = t
-	m.Unclosed = pyrepr.Unclosed(t)
 	if !p.Details {
 		return
 	}

@@ -36,12 +36,26 @@ func (p Parser) usualReceived(t scan.Text, framed bool, m *Message) bool {
 		return false
 	}
 	fields := t[end+len(": "):]
-	if !framed && !endsOnce(fields) {
+	rest := afterPrompt(fields)
+	if len(rest) == 0 || pyrepr.Unclosed(rest) != 0 || !(framed || endsOnce(rest)) {
 		return false
 	}
-	p.fields(t[:end], fields, m)
+	p.readFields(t[:end], fields, &m.Request)
 	m.Kind = Received
-	return m.Unclosed == 0
+	return true
+}
+
+// afterPrompt spares most of a long line any further search. It returns nil if the prompt is cut.
+func afterPrompt(fields scan.Text) scan.Text {
+	const quote = len("prompt: ")
+	if !pyrepr.IsQuote(fields[quote]) {
+		return fields
+	}
+	n := pyrepr.Close(fields[quote+1:], fields[quote])
+	if n < 0 {
+		return nil
+	}
+	return fields[quote+n+len("''"):]
 }
 
 func usualAdded(t scan.Text, m *Message) bool {

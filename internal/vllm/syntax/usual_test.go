@@ -7,7 +7,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/envelope"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/record"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/state"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/testutil/fakelog"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/text/pyrepr"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/text/scan"
@@ -43,9 +45,28 @@ func TestAShortcutGivesWhatTheFullReadingWould(t *testing.T) {
 				continue
 			}
 			require.Equal(t, parse(text), &m, text)
-			if !framed && m.Kind != Access {
-				require.True(t, Dialect{}.IsSingle(scan.Text(text), record.VLLM), text)
-			}
+			require.True(t, framed || isOneRecord(text), text)
+		}
+	}
+}
+
+func isOneRecord(text string) bool {
+	header := "INFO 03-14 09:26:53 [logger.py:40] "
+	if scan.IsDigit(text[0]) {
+		header = "INFO:     "
+	}
+	reader := record.RestoreReader(Dialect{}, state.Reader{})
+	reader.Reset(&envelope.Line{Text: scan.Text(header + text)})
+	var rec record.Record
+	reader.Next(&rec)
+	return string(rec.Text) == text
+}
+
+func TestAGluedRecordIsLeftToTheFullReading(t *testing.T) {
+	for _, first := range usualTexts {
+		for _, second := range usualTexts {
+			text := first + "INFO 03-14 09:26:53 [logger.py:40] " + second
+			assert.Equal(t, isOneRecord(text), Parser{}.ParseUsual(scan.Text(text), false, &Message{}), text)
 		}
 	}
 }
