@@ -115,6 +115,7 @@ func (f *Follower) knows(id tail.ID) bool {
 func (f *Follower) register(e *entry) {
 	e.page = pageOf(e.id)
 	f.entries[e.id] = e
+	f.found = append(f.found, e)
 	f.saver.touch(e)
 	if e.stage == waiting {
 		f.enqueue(e)

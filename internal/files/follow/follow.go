@@ -59,6 +59,8 @@ type Follower struct {
 	stop <-chan struct{}
 
 	entries map[tail.ID]*entry
+	// found holds the entries in the order in which they came, and the forgotten ones until the next sweep.
+	found []*entry
 	// waiting holds the entries that are to get a reader, the most urgent last.
 	waiting []*entry
 	sweep   sweep

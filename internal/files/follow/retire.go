@@ -172,13 +172,13 @@ func (f *Follower) sweepOn(now time.Time) {
 		return
 	}
 	*s = sweep{began: now, entries: s.entries[:0]}
-	for _, e := range f.entries {
+	f.found = slices.DeleteFunc(f.found, func(e *entry) bool { return e.stage == forgotten })
+	// In the same order each time, no log waits for two sweeps. In this order, the processor's caches help too.
+	for _, e := range f.found {
 		if e.stage == retired || e.stage == tooOld {
 			s.entries = append(s.entries, e)
 		}
 	}
-	// In the same order each time, no log waits for two sweeps.
-	slices.SortFunc(s.entries, func(a, b *entry) int { return int(a.page) - int(b.page) })
 }
 
 // checkRetired finds the logs that changed while the Collector was down.

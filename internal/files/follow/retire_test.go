@@ -113,6 +113,31 @@ func TestTheSweepWakesALogThatWasRenamedAndHasGrown(t *testing.T) {
 	assert.Equal(t, waiting, r.entry("a.log").stage)
 }
 
+func TestTheSweepWakesARetiredContainerThatRestarts(t *testing.T) {
+	r := newRig(t)
+	r.write("ml_llm_1/vllm/0.log", month, []byte("waiting for the model\n"))
+	r.start().collection()
+	require.Empty(t, r.readers)
+	r.log("ml_llm_1/vllm/1.log", 0, starts)
+	now := time.Now()
+	r.sweepOn(now.Add(longestSweep))
+	r.sweepOn(now.Add(2 * longestSweep))
+	require.Len(t, r.waiting, 1)
+	assert.Len(t, r.collection().EventsOf("vllm.server.ready"), 1)
+}
+
+func TestTheSweepLetsGoOfForgottenLogs(t *testing.T) {
+	r := newRig(t)
+	r.log("a.log", month, starts, stops)
+	r.start().collection()
+	require.NoError(t, os.Remove(r.path("a.log")))
+	for hours := range time.Duration(5) {
+		r.sweepOn(time.Now().Add(hours * time.Hour))
+	}
+	assert.Empty(t, r.entries)
+	assert.Empty(t, r.found)
+}
+
 func TestARetiredLogSurvivesAFullDisk(t *testing.T) {
 	r := newRig(t)
 	r.log("a.log", month, starts, answers, stops)

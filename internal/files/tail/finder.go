@@ -131,13 +131,16 @@ func (s *search) walk(dir string, steps []step) {
 	}
 }
 
-// visit lists a folder once in a scan.
+// visit lists a folder once in a scan. It leaves a container's folder to that container's log, whose Look or Stamp lists it.
 func (s *search) visit(dir string) *folder {
 	here := s.folders[dir]
 	if here != nil && here.visited == s.scans {
 		return here
 	}
-	here = s.list(dir)
+	if here == nil || !here.isContainers() {
+		here = s.list(dir)
+	}
+	here.used = s.scans
 	here.visited = s.scans
 	if errors.Is(here.err, fs.ErrPermission) {
 		s.fault = cmp.Or(s.fault, here.err)

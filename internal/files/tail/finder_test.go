@@ -75,6 +75,40 @@ func TestALaterScanSeesWhatCameAndWent(t *testing.T) {
 	assert.Len(t, finder.folders, 2, "the folders that went are forgotten")
 }
 
+func TestAContainersFolderIsLeftToItsLog(t *testing.T) {
+	f := newRig(t, "", "")
+	finder := f.finder("**/*.log")
+	f.tree("ml_llm_1/init/0.log")
+	require.Equal(t, []string{"ml_llm_1/init"}, f.scan(finder))
+	id := ID{Dir: f.path("ml_llm_1/init")}
+	before, err := finder.Stamp(id)
+	require.NoError(t, err)
+
+	f.tree("ml_llm_1/init/1.log", "ml_llm_1/init/stray.log", "ml_llm_1/vllm/0.log")
+	for range 3 {
+		assert.Equal(t, []string{"ml_llm_1/init", "ml_llm_1/vllm"}, f.scan(finder), "a new container is found at once")
+	}
+
+	after, err := finder.Stamp(id)
+	require.NoError(t, err)
+	assert.Equal(t, before.Files+1, after.Files, "the restart shows")
+	assert.Contains(t, f.scan(finder), "ml_llm_1/init/stray.log")
+
+	f.tree("ml_llm_1/init/later.log")
+	assert.Contains(t, f.scan(finder), "ml_llm_1/init/later.log", "scans list a folder that holds other logs too")
+}
+
+func TestAContainersFirstFileIsFoundInItsEmptyFolder(t *testing.T) {
+	f := newRig(t, "", "")
+	finder := f.finder("*/*/*.log")
+	f.tree("ml_llm_1/vllm/0.log.20260314-092653")
+	require.Empty(t, f.scan(finder))
+	require.NoError(t, os.Remove(f.path("ml_llm_1/vllm/0.log.20260314-092653")))
+	require.Empty(t, f.scan(finder))
+	f.tree("ml_llm_1/vllm/0.log")
+	assert.Equal(t, []string{"ml_llm_1/vllm"}, f.scan(finder))
+}
+
 func TestAFileThatLinksLeadToIsOneLog(t *testing.T) {
 	for name, c := range map[string]struct{ tree, patterns, want []string }{
 		"the plain path wins": {

@@ -103,6 +103,15 @@ func (d *folder) isCurrent(info os.FileInfo) bool {
 	return modified.UnixNano() == d.modified && d.listed.Sub(modified).Abs() > step
 }
 
+// isContainers reports whether the folder holds the log of a pod's container, and nothing else that a scan could find.
+func (d *folder) isContainers() bool {
+	if d.err != nil || d.real != d.path || len(d.subfolders) > 0 || len(d.names) == 0 {
+		return false
+	}
+	newest := d.names[len(d.names)-1] // the names of any other log come after a container's
+	return newest.base == "" && newest.included
+}
+
 func (f *Finder) fill(d *folder, entries []os.DirEntry) {
 	d.real = d.path
 	if resolved, err := filepath.EvalSymlinks(d.path); err == nil && resolved != d.path {

@@ -18,9 +18,10 @@ type Stamp struct {
 	Modified time.Time
 }
 
-// Stamp goes by the latest scan's listing of the folder, unless the files have left it. The error says that the folder cannot be read.
+// Stamp goes by the latest scan's listing of the folder, unless the files have left it or scans pass it by.
+// The error says that the folder cannot be read.
 func (f *Finder) Stamp(id ID) (Stamp, error) {
-	if here := f.folders[id.Dir]; here != nil && here.visited == f.scans {
+	if here := f.folders[id.Dir]; here != nil && here.visited == f.scans && !here.isContainers() {
 		if stamp := f.stampIn(here, id); stamp.Files > 0 {
 			return stamp, here.err
 		}
