@@ -1,17 +1,15 @@
 // Package checkpoint keeps values in a storage extension, each under a version and a checksum.
 //
-// A value is one line, `vllm-state VERSION CHECKSUM`, and then JSON, which may be in gzip format.
+// A value is one line, `vllm-state VERSION CHECKSUM`, and then JSON, which may be compressed.
 package checkpoint
 
 import (
 	"bytes"
-	"compress/gzip"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/cespare/xxhash/v2"
 	"go.opentelemetry.io/collector/extension/xextension/storage"
@@ -19,9 +17,9 @@ import (
 )
 
 // Version is the format that is written. A change that an older reader would
-// misread raises it, and adds a fixture to the tests. Format 2 only adds to
-// format 1, so Decode reads both as they are.
-const Version = 2
+// misread raises it, and adds a fixture to the tests. Each format so far only
+// adds to the one before, so Decode reads them all as they are.
+const Version = 3
 
 const header = "vllm-state %d %016x\n"
 
@@ -34,37 +32,8 @@ func Encode(value any) ([]byte, error) {
 	return withHeader(body), nil
 }
 
-var zippers = sync.Pool{New: func() any {
-	zipper, _ := gzip.NewWriterLevel(nil, gzip.BestSpeed) // the level is valid
-	return zipper
-}}
-
-// EncodeCompressed is Encode for a value that is kept for long.
-func EncodeCompressed(value any) ([]byte, error) {
-	var body bytes.Buffer
-	zipper := zippers.Get().(*gzip.Writer)
-	defer zippers.Put(zipper)
-	zipper.Reset(&body)
-	err := json.NewEncoder(zipper).Encode(value)
-	if err := errors.Join(err, zipper.Close()); err != nil {
-		return nil, err
-	}
-	return withHeader(body.Bytes()), nil
-}
-
 func withHeader(body []byte) []byte {
 	return slices.Concat(fmt.Appendf(nil, header, Version, xxhash.Sum64(body)), body)
-}
-
-func unmarshal(body []byte, value any) error {
-	if !bytes.HasPrefix(body, []byte("\x1f\x8b")) {
-		return json.Unmarshal(body, value)
-	}
-	unzipper, err := gzip.NewReader(bytes.NewReader(body))
-	if err != nil {
-		return err
-	}
-	return json.NewDecoder(unzipper).Decode(value)
 }
 
 // Decode fills value from its stored form.

@@ -2,6 +2,9 @@ package checkpoint
 
 import (
 	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -23,11 +26,24 @@ func TestDecode(t *testing.T) {
 	assert.Equal(t, value{Offset: 815}, got)
 
 	for want, bad := range map[string][]byte{
-		"from a newer release": bytes.Replace(stored, []byte("state 2 "), []byte("state 99 "), 1),
+		"from a newer release": bytes.Replace(stored, []byte("state 3 "), []byte("state 99 "), 1),
 		"checksum is wrong":    bytes.Replace(stored, []byte(":4711"), []byte(":4712"), 1),
 		"it is damaged":        stored[:len(stored)-1],
 		"no header":            []byte(`{"Offset": 1}`),
 	} {
 		assert.ErrorContains(t, Decode(bad, new(value)), want)
+	}
+}
+
+// Each retired.N.state is retired.json as format N compresses it. The files are never changed.
+func TestEveryCompressedFormatOpens(t *testing.T) {
+	want, err := os.ReadFile("testdata/retired.json")
+	require.NoError(t, err)
+	for version := 2; version <= Version; version++ {
+		stored, err := os.ReadFile(fmt.Sprintf("testdata/retired.%d.state", version))
+		require.NoError(t, err)
+		var got json.RawMessage
+		require.NoError(t, Decode(stored, &got), version)
+		assert.Equal(t, string(want), string(got), version)
 	}
 }
