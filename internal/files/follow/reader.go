@@ -72,6 +72,7 @@ func (f *Follower) newReader(e *entry, saved *state.Checkpoint, modified, now ti
 		r.source = f.engine.NewSource(f.identity(e.id), e.history || turnedUp, modified, now)
 		r.unseen = true
 		r.dirty = true
+		r.savedAt = now // another program's log is often retired before its first checkpoint is due
 	case saved.State == nil:
 		r.log.Restore(saved.Position)
 		r.source = f.engine.NewSource(f.identity(e.id), false, modified, now)
@@ -83,7 +84,7 @@ func (f *Follower) newReader(e *entry, saved *state.Checkpoint, modified, now ti
 		r.retired = saved.Retired
 		r.dirty = e.packed != nil
 	}
-	r.urgent = r.dirty
+	r.urgent = r.dirty && !r.unseen
 	r.active = r.log.Written()
 	if r.active.IsZero() || r.active.After(now) {
 		r.active = now

@@ -138,6 +138,17 @@ func TestTheSweepLetsGoOfForgottenLogs(t *testing.T) {
 	assert.Empty(t, r.found)
 }
 
+func TestOnlyAServersNewLogIsSavedAtOnce(t *testing.T) {
+	r := newRig(t).start()
+	r.log("a.log", 0, starts)
+	r.write("web.log", 0, []byte("GET /\n"))
+	r.collection()
+	assert.Contains(t, r.storage.Values(), "source/"+r.path("a.log"))
+	assert.NotContains(t, r.storage.Values(), "source/"+r.path("web.log"))
+	r.restart(func() {})
+	assert.Contains(t, r.storage.Values(), "source/"+r.path("web.log"))
+}
+
 func TestARetiredLogSurvivesAFullDisk(t *testing.T) {
 	r := newRig(t)
 	r.log("a.log", month, starts, answers, stops)

@@ -68,6 +68,14 @@ func (r *reader) saveIsDue(now time.Time) bool {
 	return now.Sub(r.savedAt) >= longestSaveGap
 }
 
+// encode compresses a checkpoint that is about to be replaced by a retired one: file_storage keeps the room that a value once took.
+func (r *reader) encode() ([]byte, error) {
+	if r.retiring {
+		return checkpoint.EncodeCompressed(r.snapshot())
+	}
+	return checkpoint.Encode(r.snapshot())
+}
+
 func (s *saver) forget(id tail.ID) {
 	if s.store != nil {
 		s.forgotten[id] = true
@@ -190,7 +198,7 @@ func (f *Follower) write(ctx context.Context, readers []*reader, last bool) erro
 		}
 	}
 	for _, r := range readers {
-		stored, err := checkpoint.Encode(r.snapshot())
+		stored, err := r.encode()
 		if err != nil {
 			return fmt.Errorf("encoding the state of %s: %w", r.entry.id.Path(), err)
 		}
