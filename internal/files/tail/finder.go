@@ -48,6 +48,8 @@ type Finder struct {
 	folders map[string]*folder
 	// scans and listings count the searches, and the readings of a folder.
 	scans, listings int
+	// logs is how many the latest scan found.
+	logs int
 	// owners says by which link a file is read, for those that the globs reach only through links.
 	owners map[string]owner
 	// apart holds the logs whose files look like another's rotations.
@@ -95,11 +97,12 @@ type search struct {
 func (f *Finder) Scan() ([]ID, error) {
 	f.scans++
 	f.resolveRoots()
-	s := search{Finder: f, followed: map[string]bool{}}
+	s := search{Finder: f, ids: make([]ID, 0, f.logs), followed: map[string]bool{}}
 	for _, r := range f.routes {
 		clear(s.followed)
 		s.walk(r.root, r.steps)
 	}
+	f.logs = len(s.ids)
 	clear(f.regrouped)
 	f.forgetUnused()
 	return s.ids, s.fault

@@ -52,10 +52,10 @@ func (f *Finder) list(dir string) *folder {
 		f.folders[dir] = known
 	}
 	known.used = f.scans
-	info, err := os.Stat(dir)
-	if err == nil && known.isCurrent(info) {
+	if known.isCurrent() {
 		return known
 	}
+	info, err := os.Stat(dir)
 	known.listed = time.Now()
 	var entries []os.DirEntry
 	if err == nil {
@@ -89,18 +89,29 @@ func (f *Finder) listSparingly(dir string) *folder {
 }
 
 // isCurrent reports whether the listing still holds.
-func (d *folder) isCurrent(info os.FileInfo) bool {
-	moved := d.linked != nil && !os.SameFile(d.linked, info)
-	if d.err != nil || moved {
+func (d *folder) isCurrent() bool {
+	if d.listed.IsZero() || d.err != nil || d.hasMoved() {
+		return false
+	}
+	_, modified, ok := sizeAndTime(d.path)
+	if !ok {
 		return false
 	}
 	// A folder's time moves in steps, so it can hide a change that came right after a listing.
-	modified := info.ModTime()
 	step := 20 * time.Millisecond
 	if modified.Nanosecond() == 0 {
 		step = 2 * time.Second
 	}
 	return modified.UnixNano() == d.modified && d.listed.Sub(modified).Abs() > step
+}
+
+// hasMoved reports whether a link in the folder's path now leads elsewhere.
+func (d *folder) hasMoved() bool {
+	if d.linked == nil {
+		return false
+	}
+	info, err := os.Stat(d.path)
+	return err != nil || !os.SameFile(d.linked, info)
 }
 
 // isContainers reports whether the folder holds the log of a pod's container, and nothing else that a scan could find.

@@ -2,7 +2,6 @@ package tail
 
 import (
 	"encoding/binary"
-	"os"
 	"path/filepath"
 	"time"
 
@@ -32,20 +31,20 @@ func (f *Finder) Stamp(id ID) (Stamp, error) {
 
 func (f *Finder) stampIn(here *folder, id ID) Stamp {
 	var stamp Stamp
-	var facts []byte
+	facts := make([]byte, 0, 128) // it stays on the stack
 	add := func(names []name) {
 		for _, n := range names {
-			info, err := os.Stat(filepath.Join(id.Dir, n.file))
-			if err != nil || f.isForOthers(here, n) {
+			size, modified, ok := sizeAndTime(filepath.Join(id.Dir, n.file))
+			if !ok || f.isForOthers(here, n) {
 				continue
 			}
 			stamp.Files++
-			if info.Size() > 0 && info.ModTime().After(stamp.Modified) {
-				stamp.Modified = info.ModTime()
+			if size > 0 && modified.After(stamp.Modified) {
+				stamp.Modified = modified
 			}
 			facts = append(facts, n.file...)
-			facts = binary.AppendVarint(facts, info.Size())
-			facts = binary.AppendVarint(facts, info.ModTime().UnixNano())
+			facts = binary.AppendVarint(facts, size)
+			facts = binary.AppendVarint(facts, modified.UnixNano())
 		}
 	}
 	add(here.of(id.Base))
