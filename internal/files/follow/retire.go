@@ -151,7 +151,7 @@ func (f *Follower) retire(ctx context.Context, readers []*reader) bool {
 }
 
 // Each log without a reader is checked for a change once in a sweep, which takes sweepStep for each, within bounds.
-const sweepStep, shortestSweep, longestSweep = 2 * time.Millisecond, time.Second, 10 * time.Second
+const sweepStep, shortestSweep, longestSweep = 3 * time.Millisecond, time.Second, 10 * time.Second
 
 // sweep is a round of those checks.
 type sweep struct {

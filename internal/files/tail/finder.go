@@ -120,7 +120,7 @@ func (s *search) walk(dir string, steps []step) {
 	}
 	if steps[0].glob != anyDepth {
 		for _, sub := range here.subfolders {
-			if doublestar.MatchUnvalidated(steps[0].glob, filepath.Base(sub.path)) {
+			if steps[0].glob == "*" || doublestar.MatchUnvalidated(steps[0].glob, filepath.Base(sub.path)) {
 				s.walk(sub.path, steps[1:])
 			}
 		}
