@@ -127,7 +127,8 @@ func (d *Decoder) wholeCRI(l *Line) bool {
 	t := l.Text
 	s, ok := d.times.ISO(&t)
 	stderr := t.HasPrefix(" stderr F ")
-	if !ok || !s.Zoned || !(stderr || t.HasPrefix(" stdout F ")) {
+	whole := stderr || t.HasPrefix(" stdout F ")
+	if !ok || !s.Zoned || !whole {
 		return false
 	}
 	l.Stamp = s

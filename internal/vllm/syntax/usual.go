@@ -32,12 +32,18 @@ func (p Parser) usualReceived(t scan.Text, framed bool, m *Message) bool {
 		return false
 	}
 	end := bytes.IndexByte(t, ' ') - len(":")
-	if end <= 0 || !(t[end:].HasPrefix(": prompt: ") || t[end:].HasPrefix(": params: ")) {
+	if end <= 0 {
+		return false
+	}
+	if !t[end:].HasPrefix(": prompt: ") && !t[end:].HasPrefix(": params: ") {
 		return false
 	}
 	fields := t[end+len(": "):]
 	rest := afterPrompt(fields)
-	if len(rest) == 0 || pyrepr.Unclosed(rest) != 0 || !(framed || endsOnce(rest)) {
+	if len(rest) == 0 || pyrepr.Unclosed(rest) != 0 {
+		return false
+	}
+	if !framed && !endsOnce(rest) {
 		return false
 	}
 	p.readFields(t[:end], fields, &m.Request)
