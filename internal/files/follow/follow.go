@@ -11,6 +11,7 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -188,6 +189,7 @@ func (f *Follower) poll(ctx context.Context) (hurry bool) {
 	f.saveIfDue(ctx)
 	if justCaughtUp {
 		f.announce()
+		f.releaseMemory()
 	}
 	return p.hurry
 }
@@ -279,6 +281,15 @@ func (f *Follower) announce() {
 			zap.Strings("include", f.cfg.Include))
 	}
 	logger.Info("caught up", zap.Int("files", files), zap.Int("servers", servers))
+}
+
+// releaseMemory gives back what the first reading of many logs took. An idle process collects garbage so rarely
+// that Go would hold it for minutes.
+func (f *Follower) releaseMemory() {
+	const many = 1000
+	if len(f.entries) >= many {
+		debug.FreeOSMemory()
+	}
 }
 
 // finish reads what was written up to now, and flushes. With storage, what is open is saved instead.
