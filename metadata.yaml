@@ -143,6 +143,10 @@ attributes:
     description: One of vLLM's routes, else `_OTHER`.
     type: string
     requirement_level: required
+  log.record.uid:
+    description: The event's id, which is the same whenever its lines are read again. A back end can drop repeats by it.
+    type: string
+    requirement_level: required
   process.exit.code:
     description: "The exit code of the process that died, where the log gives it. A negative one is a signal."
     type: int
@@ -629,10 +633,10 @@ events:
     description: A condition no longer holds.
     attributes:
       - event.name
+      - log.record.uid
       - gen_ai.request.model
       - vllm.condition.name
       - vllm.condition.duration
-      - vllm.condition.runs
       - vllm.engine.index
       - vllm.request.running
       - vllm.request.waiting
@@ -642,6 +646,7 @@ events:
     description: A condition holds. The body gives the figures and what to try.
     attributes:
       - event.name
+      - log.record.uid
       - gen_ai.request.model
       - vllm.condition.name
       - vllm.condition.duration
@@ -652,12 +657,12 @@ events:
       - vllm.kv_cache.utilization
       - vllm.advice
       - vllm.runbook.url
-      - vllm.failure.cause
   vllm.exception:
     enabled: true
     description: A distinct traceback outside a failure, sent once in a run. `vllm.server.exceptions` counts the repeats.
     attributes:
       - event.name
+      - log.record.uid
       - gen_ai.request.model
       - exception.type
       - exception.message
@@ -666,24 +671,25 @@ events:
   vllm.finding:
     enabled: true
     description: "A fact about a run that costs speed, quality, safety or sight. It is sent once for a run, and the body gives the evidence."
-    attributes: [event.name, gen_ai.request.model, vllm.finding.name, vllm.finding.level, vllm.advice, vllm.runbook.url]
+    attributes: [event.name, log.record.uid, gen_ai.request.model, vllm.finding.name, vllm.finding.level, vllm.advice, vllm.runbook.url]
   vllm.http.request:
     enabled: true
     description: An access line, except for successful probes and scrapes.
-    attributes: [event.name, gen_ai.request.model, http.request.method, http.route, http.response.status_code]
+    attributes: [event.name, log.record.uid, gen_ai.request.model, http.request.method, http.route, http.response.status_code]
   vllm.lora.loaded:
     enabled: true
     description: "A LoRA adapter was loaded."
-    attributes: [event.name, gen_ai.request.model, vllm.lora.name]
+    attributes: [event.name, log.record.uid, gen_ai.request.model, vllm.lora.name]
   vllm.lora.removed:
     enabled: true
     description: "A LoRA adapter was removed."
-    attributes: [event.name, gen_ai.request.model, vllm.lora.name]
+    attributes: [event.name, log.record.uid, gen_ai.request.model, vllm.lora.name]
   vllm.request.ended:
     enabled: true
     description: A named request's span ended. It carries the span's ids.
     attributes:
       - event.name
+      - log.record.uid
       - gen_ai.request.model
       - gen_ai.response.id
       - vllm.request.outcome
@@ -699,6 +705,7 @@ events:
     description: A named request arrived. It carries the ids of its span, which has the sampling parameters.
     attributes:
       - event.name
+      - log.record.uid
       - gen_ai.request.model
       - gen_ai.response.id
       - gen_ai.usage.input_tokens
@@ -709,6 +716,7 @@ events:
     description: The server died, with the root cause. The body says what to try.
     attributes:
       - event.name
+      - log.record.uid
       - gen_ai.request.model
       - error.type
       - vllm.server.phase
@@ -728,6 +736,7 @@ events:
     description: The server accepts requests.
     attributes:
       - event.name
+      - log.record.uid
       - gen_ai.request.model
       - vllm.startup.duration
       - vllm.config.data_parallel_size
@@ -746,19 +755,19 @@ events:
   vllm.server.slept:
     enabled: true
     description: "The server fell asleep or was paused."
-    attributes: [event.name, gen_ai.request.model]
+    attributes: [event.name, log.record.uid, gen_ai.request.model]
   vllm.server.starting:
     enabled: true
     description: A run began.
-    attributes: [event.name, gen_ai.request.model]
+    attributes: [event.name, log.record.uid, gen_ai.request.model]
   vllm.server.stopped:
     enabled: true
     description: The server was told to stop.
-    attributes: [event.name, gen_ai.request.model, vllm.server.phase]
+    attributes: [event.name, log.record.uid, gen_ai.request.model, vllm.server.phase]
   vllm.server.woke:
     enabled: true
     description: "The server woke up."
-    attributes: [event.name, gen_ai.request.model]
+    attributes: [event.name, log.record.uid, gen_ai.request.model]
 
 telemetry:
   metrics:

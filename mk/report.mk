@@ -1,7 +1,7 @@
 REPORT := bin/vllm-report
 REPORT_SOURCES := $(shell find cmd/vllm-report -type f -not -name '*_test.go' -not -path '*/testdata/*')
 
-.PHONY: report report-cost check-install
+.PHONY: report goldens report-cost check-install
 
 build test: $(REPORT)
 
@@ -16,3 +16,6 @@ report-cost: $(BIN) $(REPORT) ## Measure vllm-report beside the receiver; needs 
 
 check-install: ## Install the last commit's vllm-report from a git URL, and run it
 	go test -tags integration -count 1 -timeout 30m -run '^TestInstall' ./cmd/vllm-report
+
+goldens: ## Write the expected files of the tests anew, and the output that the docs show
+	go test ./cmd/vllm-report ./receiver/... -run 'Cases|Docs|Golden' -update

@@ -103,7 +103,7 @@ func receiverCPU(b *testing.B, log string) float64 {
 	sink, err := harness.NewSink(&harness.Store{})
 	require.NoError(b, err)
 	defer sink.Close()
-	config := harness.ReceiverConfig(harness.Map{"include": []string{log}}, sink.Address())
+	config := harness.ReceiverConfig(harness.SendAll(harness.Map{"include": []string{log}}), sink.Address())
 	config.Pipelines = harness.Map{"metrics": harness.Pipeline("vllm", "otlp_grpc")}
 	process, err := config.Start(harness.Binary(b))
 	require.NoError(b, err)

@@ -16,7 +16,7 @@ import (
 	"github.com/otelcol-vllm/otelcol-vllm/cmd/vllm-report/internal/report"
 )
 
-var update = flag.Bool("update", false, "write the command's real output into the docs")
+var update = flag.Bool("update", false, "write the command's real output into the docs and the golden files")
 
 const manual = "../../docs/report.md"
 

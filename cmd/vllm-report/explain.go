@@ -36,6 +36,12 @@ func explain(o *options, std streams) (*report.Alarms, error) {
 	if err := j.assemble(); err != nil {
 		return nil, err
 	}
+	if err := j.checkOutput(); err != nil {
+		return nil, err
+	}
+	if j.output != "" {
+		j.reader.Files.Exclude = append(j.reader.Files.Exclude, tail.Escape(j.output))
+	}
 	j.reader.Read(o.paths, std.in)
 	j.progress.clear()
 	alarms, err := j.conclude()
@@ -51,9 +57,6 @@ func (j *job) assemble() error {
 	zone, _ := cfg.Location() // it has been validated
 	j.reader = input.Reader{Listener: j, Zone: zone}
 	j.reader.Files = tail.Options{Include: cfg.Include, Exclude: cfg.Exclude, MaxLineBytes: int(cfg.MaxLogSize)}
-	if j.output != "" {
-		j.reader.Files.Exclude = append(j.reader.Files.Exclude, tail.Escape(j.output))
-	}
 	conversion := cfg.Config
 	if j.format != formatOTLP {
 		conversion = forReport(conversion)
@@ -70,7 +73,7 @@ func (j *job) assemble() error {
 		j.otlp = &otlpWriter{outbox: &eng.Outbox, out: j.out}
 		return nil
 	}
-	j.builder = report.NewBuilder(&j.reader, zone)
+	j.builder = report.NewBuilder(&j.reader)
 	eng.Observe(j.builder.Observe)
 	return nil
 }

@@ -40,7 +40,7 @@ Output:
 Reading:
       --config FILE     the receiver's options as YAML, or a Collector's config
       --set KEY=VALUE   one such option, such as conditions.stalled.for=2m
-      --timezone ZONE   the zone of the log's times (default: Local)
+      --timezone ZONE   the zone of the log's times (default: auto)
       --model NAME      the model, where the log does not name it
       --line-prefix RE  what else stands before each line
       --rules FILE      a file of your own rules
@@ -152,19 +152,16 @@ func (o *options) check() error {
 		config.OneOf("--format", o.format, formatText, formatHTML, formatJSON, formatOTLP),
 		config.OneOf("--color", o.colour, "auto", "always", "never"),
 	}
-	output, _ := os.Stat(o.output) // a file that is not there yet is no input
 	for _, path := range o.paths {
 		if path == input.Stdin {
 			continue
 		}
-		info, err := os.Stat(path)
+		_, err := os.Stat(path)
 		switch {
 		case errors.Is(err, os.ErrNotExist):
 			errs = append(errs, fmt.Errorf("there is no file or folder %q", path))
 		case err != nil:
 			errs = append(errs, err)
-		case output != nil && os.SameFile(info, output):
-			errs = append(errs, fmt.Errorf("-o would overwrite the log %q", path))
 		}
 	}
 	return errors.Join(errs...)

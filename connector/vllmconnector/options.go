@@ -37,6 +37,8 @@ type (
 
 // The values of the options that are a choice.
 const (
+	TimezoneAuto = config.TimezoneAuto
+
 	TimestampsCollector = config.TimestampsCollector
 	TimestampsLog       = config.TimestampsLog
 

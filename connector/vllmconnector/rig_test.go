@@ -55,6 +55,7 @@ type rig struct {
 func newRig(t *testing.T) *rig {
 	r := &rig{t: t, cfg: NewDefaultConfig(), storage: &memory{values: map[string][]byte{}}}
 	r.cfg.Timezone = "UTC"
+	r.cfg.Requests.Spans = SpansAll
 	r.beforeLogs = func(context.Context) error {
 		if r.refusing.Load() {
 			return errBusy

@@ -10,6 +10,9 @@ import (
 	"github.com/otelcol-vllm/otelcol-vllm/internal/otlp/emit"
 )
 
+// shortestPause is longer than the gaps within a backlog.
+const shortestPause = 100 * time.Millisecond
+
 // writer is the state of one pod's container, file or unit: all whose lines make one log.
 type writer struct {
 	// number names it in storage.
@@ -79,6 +82,11 @@ func (w *writer) inherit(resource pcommon.Map) {
 func (w *writer) hear(e *entry, now time.Time) {
 	if !w.heard.IsZero() && now.Sub(w.heard) >= time.Second && w.restored.IsZero() {
 		w.live = true
+	}
+	// The first record, and one that ends a pause, was most likely written just now.
+	endsPause := w.live && now.Sub(w.heard) >= shortestPause
+	if e.at.IsZero() && (w.heard.IsZero() || endsPause) {
+		w.source.Preview(e.text, now)
 	}
 	w.heard = now
 	w.last = cmp.Or(e.at, now)

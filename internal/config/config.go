@@ -28,6 +28,9 @@ const (
 	SpansAll   = "all"
 	SpansExact = "exact"
 
+	// TimezoneAuto finds each log's zone from evidence.
+	TimezoneAuto = "auto"
+
 	intervalAuto = "auto"
 )
 
@@ -73,12 +76,12 @@ func (r RequestsConfig) Share() float64 {
 // Default returns the defaults.
 func Default() Config {
 	return Config{
-		Timezone:           "Local",
+		Timezone:           TimezoneAuto,
 		CollectionInterval: 10 * time.Second,
 		MetricTimestamps:   TimestampsCollector,
 		Temporality:        TemporalityCumulative,
 		Forward:            ForwardNone,
-		Requests:           RequestsConfig{Timeout: 15 * time.Minute, MaxOpen: 10000, Sample: 1, Spans: SpansAll},
+		Requests:           RequestsConfig{Timeout: 15 * time.Minute, MaxOpen: 10000, Sample: 1, Spans: SpansExact},
 		Conditions:         defaultConditions(),
 		Findings:           map[string]FindingConfig{},
 		Rules:              []string{},
@@ -140,11 +143,14 @@ func OneOf(key, value string, choices ...string) error {
 	return fmt.Errorf("%s is %q: use one of %q", key, value, choices)
 }
 
-// Location returns the zone that `timezone` names.
+// Location returns the zone that `timezone` names. For auto, that is the zone of a log that gives no evidence.
 func (c *Config) Location() (*time.Location, error) {
+	if c.Timezone == TimezoneAuto {
+		return time.Local, nil
+	}
 	zone, err := time.LoadLocation(c.Timezone)
 	if err != nil {
-		return nil, fmt.Errorf("timezone is %q: use Local, UTC or an IANA name such as Europe/Berlin", c.Timezone)
+		return nil, fmt.Errorf("timezone is %q: use auto, Local, UTC or an IANA name such as Europe/Berlin", c.Timezone)
 	}
 	return zone, nil
 }

@@ -132,6 +132,9 @@ func (st *stream) start(first time.Time) {
 		first = reading.Now
 	}
 	st.clock.set(first, reading.Written)
+	if st.source.dating.Past {
+		st.emitter.CountFrom(reading.Now)
+	}
 	live := reading.Live
 	reading.Live = false
 	for i := range early {

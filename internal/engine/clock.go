@@ -3,8 +3,6 @@ package engine
 import (
 	"time"
 
-	"go.uber.org/zap"
-
 	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/record"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/stamp"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/syntax"
@@ -41,12 +39,25 @@ func (st *stream) resolve(printed stamp.Stamp) time.Time {
 	if !printed.Valid() {
 		return time.Time{}
 	}
-	reading := &st.source.reading
-	at := st.clock.calendar.Resolve(printed, st.engine.zone, reading.Written)
-	if reading.Live && !printed.Zoned && !st.engine.warnedZone {
-		st.engine.checkZone(at.Sub(reading.Now))
+	return st.source.onClock(&st.clock.calendar, printed)
+}
+
+// resolveSlurms is resolve for a line that Slurm stamped in its node's zone, which need not be the log's.
+// It also returns how much of the time since the last record it cannot vouch for.
+func (st *stream) resolveSlurms(printed stamp.Stamp) (at time.Time, doubt time.Duration) {
+	if st.source.reading.Live {
+		return time.Time{}, 0
 	}
-	return at
+	last := st.clock.last
+	calendar := st.clock.calendar // a copy, which leaves the stream's own as it is
+	at, aligned := stamp.Align(st.source.onClock(&calendar, printed), last)
+	if aligned {
+		return at, 0
+	}
+	for at.Before(last) && last.Sub(at) < 26*time.Hour {
+		at = at.Add(time.Hour)
+	}
+	return at, at.Sub(last).Truncate(30 * time.Minute)
 }
 
 // place puts a record on the log's clock.
@@ -62,7 +73,7 @@ func (st *stream) place(rec *record.Record, own time.Time, printed stamp.Stamp) 
 		o.At, o.Stamp = own, own
 		c.set(own, reading.Written)
 	case reading.Live:
-		o.At, o.Stamp = c.at(reading.Now), reading.Now
+		o.At, o.Stamp = c.at(reading.Arrived()), reading.Arrived().Add(st.source.dating.Skew)
 		if st.engine.emit.LogTime && st.guard.HasHeaders() {
 			o.At = c.last
 			o.Untimed = true
@@ -76,17 +87,4 @@ func (st *stream) place(rec *record.Record, own time.Time, printed stamp.Stamp) 
 		}
 	}
 	return o
-}
-
-// checkZone warns once if a record that was written just now is off by what could be a zone's offset.
-func (e *Engine) checkZone(ahead time.Duration) {
-	const step, slack, widest = 15 * time.Minute, time.Minute, 26 * time.Hour
-	offset := ahead.Round(step)
-	if offset.Abs() < 2*step || offset.Abs() > widest || (ahead-offset).Abs() > slack {
-		return
-	}
-	e.warnedZone = true
-	e.settings.Logger.Warn("New records are off by a whole time zone, so spans and events bear the wrong time. "+
-		"Set `timezone` to the zone in which vLLM runs.",
-		zap.String("source", e.current), zap.Stringer("timezone", e.zone), zap.Duration("ahead_by", offset))
 }

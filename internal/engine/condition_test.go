@@ -337,3 +337,20 @@ func TestCrashLoopNamesItsFirstCause(t *testing.T) {
 	first := got.EventsOf("vllm.server.failed")[1].Attrs
 	assert.Contains(t, raisedAdvice(t, got, "crash_loop"), "first failure was "+first["vllm.failure.cause"]+" (out_of_memory)")
 }
+
+func TestAScriptThatPrintsOnHasNotStalled(t *testing.T) {
+	for line, want := range map[string]int{
+		"wrote results.jsonl": 0,
+		"2026-03-14 09:01:00,120 - eval - INFO - accuracy 0.71":                  0,
+		"[rank0]:[W314 09:01:00.1 ProcessGroupNCCL.cpp:1538] a watchdog's words": 1,
+		"Processed prompts:  40%|████      | 4/10 [00:09<00:14,  2.4s/it]":       1,
+	} {
+		r := newRig(t, collectorTime)
+		r.Record("", "INFO", "utils.py:233", "non-default args: {'model': '"+model+"'}")
+		r.Record(fakelog.Core, "INFO", "core.py:218", "init engine (profile, create kv cache, warmup model) took 1.00 seconds")
+		r.Wait(10 * time.Second).Stats(healthy)
+		r.silence(time.Minute)
+		r.Raw("", line)
+		assert.Len(t, r.silence(10*time.Minute).EventsOf("vllm.condition.raised"), want, line)
+	}
+}

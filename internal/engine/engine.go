@@ -4,7 +4,6 @@ package engine
 
 import (
 	"fmt"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -39,11 +38,13 @@ type Engine struct {
 	Outbox emit.Outbox
 
 	settings Settings
-	zone     *time.Location
-	envelope envelope.Options
-	parser   syntax.Parser
-	tracker  tracker.Config
-	emit     emit.Options
+	// zone is that of a log whose own is not known, and findsZones is set unless the user has named it.
+	zone       *time.Location
+	findsZones bool
+	envelope   envelope.Options
+	parser     syntax.Parser
+	tracker    tracker.Config
+	emit       emit.Options
 	// forward is the lowest level that is passed on.
 	forward scan.Opt[record.Level]
 	// observer is nil unless Observe was called.
@@ -81,7 +82,7 @@ func New(cfg *config.Config, settings Settings) (*Engine, error) {
 	prefix, _ := cfg.Prefix()
 	needsTexts := settings.Traces || settings.Logs
 
-	e := &Engine{settings: settings, zone: zone, parser: syntax.Parser{Details: needsTexts}}
+	e := &Engine{settings: settings, zone: zone, findsZones: cfg.Timezone == config.TimezoneAuto, parser: syntax.Parser{Details: needsTexts}}
 	e.envelope = envelope.Options{Prefix: prefix, MaxBytes: settings.MaxLineBytes, Skipped: e.skipped}
 	e.tracker = tracker.Config{
 		Model:          scan.Cap(cfg.Model, limit.NameBytes),
@@ -102,7 +103,7 @@ func New(cfg *config.Config, settings Settings) (*Engine, error) {
 		Off:                off,
 		Conditions:         tracker.EnabledConditions(&cfg.Conditions),
 		Resource:           emit.ResourceOptions{Switches: cfg.ResourceAttributes, Extra: cfg.Resource},
-		Volume:             emit.Volume{Sample: cfg.Requests.Share(), ExactSpans: cfg.Requests.Spans == config.SpansExact, SentBound: sync.OnceFunc(e.warnOfBounds)},
+		Volume:             emit.Volume{Sample: cfg.Requests.Share(), ExactSpans: cfg.Requests.Spans == config.SpansExact},
 		RunbookURL:         cfg.RunbookURL,
 		Version:            settings.Version,
 		Outbox:             &e.Outbox,
@@ -131,13 +132,12 @@ func switchedOff(groups ...any) (map[string]bool, error) {
 	return off, nil
 }
 
-func (e *Engine) warnOfBounds() {
-	e.settings.Logger.Warn("This log does not show when its requests end, so their spans end at the next idle report and can be many times too long. "+
-		"Do not read them as latency. Start vLLM with --enable-log-outputs, or set `requests.spans: exact` to leave them out.",
-		zap.String("source", e.current), zap.String("vllm.request.timing", string(tracker.UpperBound)))
-}
-
 func (e *Engine) skipped(reason limit.Reason) { e.settings.Skipped(reason, e.current) }
 
 // Servers is the number of vLLM servers being followed. It may be called at any time.
 func (e *Engine) Servers() int { return int(e.servers.Load()) }
+
+// PassedOver is the number of requests in the lines that gave only their servers' state.
+func (e *Engine) PassedOver() int {
+	return max(e.emit.PassedOver.Responses, e.emit.PassedOver.Requests)
+}

@@ -356,3 +356,16 @@ func TestASeriesFromBeforeCausesKeepsItsLabels(t *testing.T) {
 	}
 	assert.Equal(t, map[string]float64{"": 1, "oom_while_serving": 1}, totals)
 }
+
+func TestAFailureHasTheExitCodeThatTheLogGives(t *testing.T) {
+	for line, want := range map[string]string{
+		"Worker proc VllmWorker-1 died unexpectedly (exit code: -9), shutting down executor.":                "-9",
+		"Worker VllmWorkerProcess pid 412 died, exit code: -11":                                              "-11",
+		"Exception occurred while running API servers: Process ApiServer_1 (PID: 413) died with exit code 1": "1",
+		"Worker proc VllmWorker-1 died unexpectedly, shutting down executor.":                                "",
+	} {
+		r := readyRig(t)
+		r.error(line)
+		assert.Equal(t, want, r.finish().EventsOf("vllm.server.failed")[0].Attrs["process.exit.code"], line)
+	}
+}

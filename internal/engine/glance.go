@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"bytes"
 	"cmp"
 	"time"
 
@@ -25,25 +26,47 @@ type Glance struct {
 	Serves, Exits bool
 	// Fails is set for an error, BeginsTraceback for a traceback's first line, and InMain for a frame of a program's top level.
 	Fails, BeginsTraceback, InMain bool
+	// MayEnd is set for any line that bears on how a run ended.
+	MayEnd bool
+	// NodeTime is set if At is Slurm's, whose zone need not be vLLM's, and EndsJob if no run can follow the line.
+	NodeTime, EndsJob bool
+}
+
+// readAlone reads a copy of a line's start, and changes no source.
+func (e *Engine) readAlone(text []byte) (*envelope.Line, *record.Record, *syntax.Message) {
+	const enough = 2048
+	line := &envelope.Line{Text: bytes.TrimRight(text[:min(len(text), enough)], "\r\n")}
+	var decoder envelope.Decoder
+	decoder.Peek(&e.envelope, line) // the first piece of a line will do
+
+	rec := &record.Record{}
+	reader := record.RestoreReader(syntax.Dialect{}, state.Reader{})
+	reader.Reset(line)
+	reader.Next(rec)
+	m := &syntax.Message{}
+	e.parser.Parse(rec.Text, rec.Level >= record.Warning, m)
+	return line, rec, m
+}
+
+// ownStamp returns the time that vLLM gave a record. Another program's may be in another zone, and is left out.
+func ownStamp(rec *record.Record) stamp.Stamp {
+	if rec.Format == record.VLLM || rec.Format == record.JSON || rec.Logger.HasPrefix("vllm") {
+		return rec.Stamp
+	}
+	return stamp.Stamp{}
+}
+
+func isSlurms(rec *record.Record) bool {
+	return rec.Format == record.Bare && len(syntax.SlurmJob(rec.Text)) > 0
 }
 
 // Glance reads a line on its own, and changes no source. The line was written no later than written.
 func (e *Engine) Glance(text []byte, written time.Time) Glance {
-	line := envelope.Line{Text: text}
-	var decoder envelope.Decoder
-	decoder.Peek(&e.envelope, &line) // the first piece of a line will do
-
-	var rec record.Record
-	reader := record.RestoreReader(syntax.Dialect{}, state.Reader{})
-	reader.Reset(&line)
-	reader.Next(&rec)
-	var m syntax.Message
-	e.parser.Parse(rec.Text, rec.Level >= record.Warning, &m)
-
+	line, rec, m := e.readAlone(text)
 	glance := Glance{
 		PID:       cmp.Or(rec.PID, syntax.ServerPID(rec.Text), syntax.ShellPID(rec.Text)),
 		Imports:   m.Kind == syntax.Preamble,
-		Launches:  beginsLaunch(&m),
+		Launches:  beginsLaunch(m),
 		Serves:    m.Kind == syntax.Stats || m.Kind == syntax.Access,
 		Exits:     m.Kind == syntax.Exited,
 		BeginsRun: m.Kind == syntax.Version || m.Kind == syntax.Args || m.Kind == syntax.EngineConfig,
@@ -53,10 +76,10 @@ func (e *Engine) Glance(text []byte, written time.Time) Glance {
 	glance.Fails = m.Kind == syntax.Fatal || rec.Level >= record.Error
 	glance.BeginsTraceback = rec.BeginsTraceback()
 	glance.InMain = syntax.IsMainFrame(rec.Text)
-	printed := line.Stamp
-	if !printed.Valid() {
-		printed = syntax.OwnStamp(&rec, line.Text)
-	}
+	glance.MayEnd = glance.Fails || glance.BeginsTraceback || m.Kind.IsStop() || syntax.EndsProcess(rec)
+	printed := cmp.Or(line.Stamp, ownStamp(rec), syntax.SlurmStamp(rec.Text))
+	glance.NodeTime = isSlurms(rec) && !printed.Zoned
+	glance.EndsJob = glance.NodeTime && syntax.EndsSlurmJob(rec.Text)
 	if printed.Valid() {
 		var calendar stamp.Calendar
 		glance.At = calendar.Resolve(printed, e.zone, written)

@@ -60,7 +60,7 @@ func (w *writer) timeOf(line *envelope.Line, rec *record.Record) time.Time {
 		return w.latest.clock.last
 	}
 	calendar := w.latest.clock.calendar // a copy, which leaves the stream's own as it is
-	return calendar.Resolve(printed, w.source.engine.zone, w.source.reading.Written)
+	return w.source.onClock(&calendar, printed)
 }
 
 // deliverLaunchLine holds a new API server's lines until its port is known, or plainly will not be.

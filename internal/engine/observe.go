@@ -47,6 +47,9 @@ type Observer interface {
 type Observed struct {
 	*tracker.View
 	Resource func() pcommon.Map
+	// Zone is that of the log, and Instant turns a time on its clock into the true one.
+	Zone    func() *time.Location
+	Instant func(time.Time) time.Time
 }
 
 // Observe gives each server an observer, which takes the place of the outbox.
@@ -103,7 +106,7 @@ func (r *relay) positionAt(at time.Time) envelope.Position {
 
 func (st *stream) relayed() *relay {
 	if st.relay == nil {
-		observed := Observed{View: &st.server.View, Resource: st.emitter.ResourceAttributes}
+		observed := Observed{View: &st.server.View, Resource: st.emitter.ResourceAttributes, Zone: st.source.Zone, Instant: st.source.dating.Instant}
 		st.relay = &relay{Emitter: st.emitter, server: st.server, observer: st.engine.observer(observed)}
 		st.server.SetSink(st.relay)
 	}

@@ -52,6 +52,7 @@ func newRig(t testing.TB, options ...option) *rig {
 	core, warnings := observer.New(zap.WarnLevel)
 	r := &rig{t: t, wrap: fakelog.Plain, cfg: config.Default(), skips: map[limit.Reason]int{}, warnings: warnings}
 	r.Now, r.cfg.Timezone, r.cfg.MetricTimestamps = epoch, "UTC", config.TimestampsLog
+	r.cfg.Requests.Spans = config.SpansAll
 	r.settings = Settings{
 		Metrics: true, Traces: true, Logs: true, MaxLineBytes: limit.DefaultLineBytes, Logger: zap.New(core),
 		Skipped: func(reason limit.Reason, _ string) { r.skips[reason]++ },
@@ -90,6 +91,7 @@ func (r *rig) info(text string)  { r.Record(fakelog.API, "INFO", "main.py:1", te
 func (r *rig) error(text string) { r.Record(fakelog.API, "ERROR", "main.py:2", text) }
 
 func (r *rig) feed(text []byte, live bool) *harness.Store {
+	r.source.Preview(text, r.Now)
 	r.source.Begin(Reading{Now: r.Now, Written: r.Now, Live: live})
 	for line := range bytes.Lines(bytes.Clone(text)) {
 		r.source.Line(bytes.TrimSuffix(line, []byte("\n")), false)

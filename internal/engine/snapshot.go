@@ -18,7 +18,7 @@ func (s *Source) Snapshot() *state.Source {
 	return &state.Source{
 		Decoder: s.decoder.Snapshot(), Streams: state.Each(s.streams, (*stream).snapshot),
 		Routes: state.Each(s.writers, (*writer).snapshot), StartedUnits: s.startedUnits,
-		Named: s.lastNamed, Strange: s.foreignRecords, History: s.history, Stale: s.stale, Ended: s.ended,
+		Named: s.lastNamed, Strange: s.foreignRecords, History: s.history, Stale: s.stale, Ended: s.ended, Zone: s.zone.Zone,
 	}
 }
 
@@ -28,6 +28,10 @@ func (e *Engine) RestoreSource(identity emit.Identity, saved *state.Source) *Sou
 		engine: e, identity: identity, byName: map[string]*stream{}, decoder: envelope.RestoreDecoder(saved.Decoder),
 		router:         router{byWriter: map[string]*writer{}, idTaken: map[string]bool{}, lastNamed: saved.Named, startedUnits: slices.Clone(saved.StartedUnits)},
 		foreignRecords: saved.Strange, history: saved.History, stale: saved.Stale, ended: saved.Ended,
+	}
+	s.setZone(state.Zone{})
+	if e.findsZones {
+		s.setZone(saved.Zone)
 	}
 	s.restoreWriters(saved)
 	return s
@@ -57,7 +61,7 @@ func (s *Source) addStream(saved *state.Stream, identity emit.Identity) *stream 
 		clock:  clock{calendar: stamp.RestoreCalendar(c.Calendar), log: c.Log, wall: c.Wall, last: c.Last},
 		server: tracker.Restore(&e.tracker, &saved.Server),
 	}
-	st.emitter = emit.Restore(&e.emit, identity, &st.server.View, &saved.Totals)
+	st.emitter = emit.Restore(&e.emit, identity, &st.server.View, &s.dating, &saved.Totals)
 	st.server.SetSink(st.emitter)
 	st.server.Muted = s.stale && !e.emit.LogTime
 	if saved.Started {

@@ -38,6 +38,8 @@ type Source struct {
 	peeked  bool
 	budget  peekBudget
 	reading Reading
+	zone    zone
+	dating  emit.Dating
 	// stderr is set while the lines come from a file that holds only standard error.
 	stderr bool
 }
@@ -49,7 +51,14 @@ type Reading struct {
 	Written time.Time
 	// Live is set if they were written just now, and are not a backlog.
 	Live bool
+	// Waited is for how long live lines were held back before they were read.
+	Waited time.Duration
+	// Past is set if an earlier run of the component may have sent them. They then give only their servers' state.
+	Past bool
 }
+
+// Arrived is when the lines were first seen.
+func (r *Reading) Arrived() time.Time { return r.Now.Add(-r.Waited) }
 
 // NewSource returns a source for a log that was last written at written. It is history if it was there before the component.
 func (e *Engine) NewSource(identity emit.Identity, history bool, written, now time.Time) *Source {
@@ -61,6 +70,7 @@ func (e *Engine) NewSource(identity emit.Identity, history bool, written, now ti
 func (s *Source) Begin(r Reading) {
 	s.enter(r.Now)
 	s.reading = r
+	s.SetPast(r.Past)
 	s.peeked = false
 	s.ended = false
 	if s.stale && r.Now.Sub(r.Written) <= staleAfter {
@@ -70,6 +80,9 @@ func (s *Source) Begin(r Reading) {
 		}
 	}
 }
+
+// SetPast is for what comes before the next run of lines. It ends or begins the time in which nothing is counted.
+func (s *Source) SetPast(past bool) { s.dating.Past = past }
 
 // Resume is Begin for lines that were read earlier and held back.
 func (s *Source) Resume(now, written time.Time) {

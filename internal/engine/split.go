@@ -28,7 +28,7 @@ func (s *Source) split(old, member *writer, line *envelope.Line) *writer {
 	}
 	s.handOver(old, member)
 	for _, in := range old.all {
-		in.emitter = emit.Restore(&s.engine.emit, old.identityOf(in), &in.server.View, &state.Totals{})
+		in.emitter = emit.Restore(&s.engine.emit, old.identityOf(in), &in.server.View, &s.dating, &state.Totals{})
 		in.server.SetSink(in.emitter)
 	}
 	return old

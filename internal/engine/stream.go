@@ -134,7 +134,13 @@ func (st *stream) record(rec *record.Record, wrapper stamp.Stamp) {
 		return
 	}
 	printed := st.stampOf(rec, wrapper)
-	own := st.resolve(printed)
+	var own time.Time
+	st.origin.Doubt = 0
+	if printed.Valid() && !printed.Zoned && isSlurms(rec) {
+		own, st.origin.Doubt = st.resolveSlurms(printed)
+	} else {
+		own = st.resolve(printed)
+	}
 	// Only the kubelet writes a pod's files, and it pastes nothing twice.
 	if st.source.identity.PodUID == "" && st.repeats.Seen(rec, own, syntax.Dialect{}) {
 		return
@@ -166,6 +172,7 @@ func (st *stream) record(rec *record.Record, wrapper stamp.Stamp) {
 		st.text = tracker.Text{Record: rec, Kind: m.Kind, Alone: fit == record.Alone}
 		st.server.Observe(&st.text, o)
 	}
+	st.emitter.Passed(own)
 	switch {
 	case fit == record.Inside, rec.IsBlank():
 	case rec.Level >= record.Warning || rec.Traceback != nil:

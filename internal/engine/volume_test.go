@@ -38,22 +38,12 @@ func TestSamplingKeepsEveryFailureAndEveryTotal(t *testing.T) {
 	assert.Equal(t, all.Points, none.Points)
 }
 
-func TestExactSpansLeavesOutBounds(t *testing.T) {
-	r := readyRig(t, func(r *rig) { r.cfg.Requests.Spans = config.SpansExact })
+func TestByDefaultNoSpanEndsAtAGuess(t *testing.T) {
+	r := readyRig(t, func(r *rig) { r.cfg.Requests = config.Default().Requests })
 	r.say("+done", "Finished request done.", "+open", "Finished request unseen.", "Aborted request left.")
 	got := r.finish()
 	assert.Equal(t, []string{"done finished exact 3s", "left aborted end_only 0s"}, requests(got))
 	assert.Len(t, got.EventsOf("vllm.request.ended"), 4)
-}
-
-func TestSpansThatAreOnlyBoundsAreWarnedOfOnce(t *testing.T) {
-	for spans, want := range map[string]int{config.SpansAll: 1, config.SpansExact: 0} {
-		r := readyRig(t, func(r *rig) { r.cfg.Requests.Spans = spans })
-		r.say("+a", "+b")
-		r.Wait(time.Minute).Stats(fakelog.Load{})
-		r.finish()
-		assert.Equal(t, want, r.warnings.FilterMessageSnippet("latency").Len(), spans)
-	}
 }
 
 // BenchmarkVolume gives the figures of docs/volume.md.

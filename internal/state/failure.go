@@ -2,6 +2,8 @@ package state
 
 import (
 	"time"
+
+	"github.com/otelcol-vllm/otelcol-vllm/internal/text/scan"
 )
 
 // Assembler holds the blocks that have not ended.
@@ -47,6 +49,7 @@ type Faults struct {
 	Accelerator  string            `json:",omitzero"`
 	Figures      map[string]string `json:",omitzero"`
 	Clues        []Clue            `json:",omitzero"`
+	ExitCode     scan.Opt[int]     `json:",omitzero"`
 	ServerPID    int               `json:",omitzero"`
 }
 

@@ -30,7 +30,7 @@ type Request struct {
 	ID, Operation              string
 	Start                      time.Time
 	Ordinal                    int                     `json:",omitzero"`
-	Precise                    bool                    `json:",omitzero"`
+	Precise, Past              bool                    `json:",omitzero"`
 	End                        time.Time               `json:",omitzero"`
 	Timing, Outcome, ErrorType string                  `json:",omitzero"`
 	Sampling                   Sampling                `json:",omitzero"`

@@ -56,6 +56,7 @@ type Run struct {
 // Topology is how a run's processes are laid out.
 type Topology struct {
 	Supervised, WorkersOnly, BatchOpen bool
+	ScriptWentOn                       bool `json:",omitzero"`
 	EnginesLeft                        int
 }
 

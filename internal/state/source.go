@@ -16,6 +16,14 @@ type Source struct {
 	// Strange counts the records before the first of vLLM's. From that one on it is negative.
 	Strange               int
 	History, Stale, Ended bool
+	Zone                  Zone `json:",omitzero"`
+}
+
+// Zone is a log's own, if evidence has shown it to be another than the Collector's.
+type Zone struct {
+	Known bool
+	// Offset is the zone's from UTC, and Clock the one with which the log's clock reads its times.
+	Offset, Clock time.Duration
 }
 
 // Stream is one writer in a source.

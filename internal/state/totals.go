@@ -13,6 +13,20 @@ type Totals struct {
 	Responses uint64    `json:",omitzero"`
 	Epoch     time.Time `json:",omitzero"`
 	Gauges    []Series  `json:",omitzero"`
+	UIDs      UIDs      `json:",omitzero"`
+}
+
+// UIDs is what the ids of a server's events are made of.
+type UIDs struct {
+	// Anchor is the latest time that the log has printed.
+	Anchor time.Time
+	Counts map[string]*EventCount `json:",omitzero"`
+}
+
+// EventCount is the number of events of a kind since a time.
+type EventCount struct {
+	Since  time.Time
+	Events int
 }
 
 // Series is one time series.

@@ -1,6 +1,7 @@
 package vllmreceiver
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
@@ -10,6 +11,7 @@ import (
 	"go.opentelemetry.io/collector/component"
 
 	"github.com/otelcol-vllm/otelcol-vllm/internal/config"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/files/follow"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/files/tail"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/limit"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/otlp/deliver"
@@ -24,6 +26,7 @@ type Config struct {
 	// ExcludeOlderThan leaves out the files that were last written longer ago, unless it is zero.
 	ExcludeOlderThan time.Duration `mapstructure:"exclude_older_than"`
 	// StartAt is where the files that are there at the first start are read from: beginning or end.
+	// Unset, it is the beginning, except that a receiver with no storage takes only the servers' state from those lines.
 	StartAt string `mapstructure:"start_at"`
 	// StorageID names the storage extension that keeps offsets and state across restarts.
 	StorageID *component.ID `mapstructure:"storage"`
@@ -56,7 +59,6 @@ func createDefaultConfig() component.Config { return NewDefaultConfig() }
 // NewDefaultConfig returns the defaults. Include must still be set.
 func NewDefaultConfig() *Config {
 	return &Config{
-		StartAt:        StartAtBeginning,
 		PollInterval:   200 * time.Millisecond,
 		MaxLogSize:     limit.DefaultLineBytes,
 		RetryOnFailure: RetryConfig(deliver.DefaultRetry()),
@@ -68,7 +70,7 @@ func NewDefaultConfig() *Config {
 func (c *Config) Validate() error {
 	const smallestLine = 1024
 	errs := []error{
-		config.OneOf("start_at", c.StartAt, StartAtBeginning, StartAtEnd),
+		config.OneOf("start_at", cmp.Or(c.StartAt, StartAtBeginning), StartAtBeginning, StartAtEnd),
 		config.Positive("poll_interval", c.PollInterval, "200ms"),
 		checkPatterns("include", c.Include),
 		checkPatterns("exclude", c.Exclude),
@@ -85,6 +87,19 @@ func (c *Config) Validate() error {
 		errs = append(errs, fmt.Errorf("max_log_size is %d bytes: use 1KiB or more, such as 24MiB", c.MaxLogSize))
 	}
 	return errors.Join(errs...)
+}
+
+// start says what to do with the lines that are there at the first start.
+func (c *Config) start() follow.Start {
+	sendsOnce := c.StorageID != nil
+	isBackfill := c.MetricTimestamps == TimestampsLog
+	switch {
+	case c.StartAt == StartAtEnd:
+		return follow.Skip
+	case c.StartAt == StartAtBeginning, sendsOnce, isBackfill:
+		return follow.Send
+	}
+	return follow.Learn
 }
 
 func zeroOrPositive(key string, d time.Duration, example string) error {

@@ -40,6 +40,8 @@ const (
 	StartAtBeginning = "beginning"
 	StartAtEnd       = "end"
 
+	TimezoneAuto = config.TimezoneAuto
+
 	TimestampsCollector = config.TimestampsCollector
 	TimestampsLog       = config.TimestampsLog
 

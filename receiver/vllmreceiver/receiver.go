@@ -13,6 +13,7 @@ import (
 	"github.com/otelcol-vllm/otelcol-vllm/internal/engine"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/files/checkpoint"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/files/follow"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/files/tail"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/otlp/deliver"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/selftelemetry"
 )
@@ -98,9 +99,10 @@ func (r *vllmReceiver) assemble() (*follow.Follower, error) {
 	follower := follow.New(follow.Config{
 		Include: r.cfg.Include, Exclude: r.cfg.Exclude,
 		ExcludeOlderThan: r.cfg.ExcludeOlderThan,
-		StartAtEnd:       r.cfg.StartAt == StartAtEnd,
+		Start:            r.cfg.start(),
 		PollInterval:     r.cfg.PollInterval,
 		MaxLineBytes:     int(r.cfg.MaxLogSize),
+		Lag:              tail.DefaultLag,
 		Conversion:       &r.cfg.Config,
 	}, eng, r.sender, r.health)
 	return follower, errors.Join(r.health.WatchServers(eng.Servers), r.health.WatchProgress(follower.Backlog, follower.Lag))

@@ -60,6 +60,7 @@ func newRig(t testing.TB) *rig {
 	r := &rig{t: t, dir: t.TempDir(), cfg: createDefaultConfig().(*Config), storage: memstore.New()}
 	r.cfg.Include = []string{filepath.Join(r.dir, "**", "*.log*")}
 	r.cfg.Timezone, r.cfg.PollInterval, r.cfg.CollectionInterval = "UTC", tick, 4*tick
+	r.cfg.StartAt, r.cfg.Requests.Spans = StartAtBeginning, SpansAll
 	return r
 }
 

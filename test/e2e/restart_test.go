@@ -26,7 +26,7 @@ func TestRestartWithStorageGoesOnWhereItStopped(t *testing.T) {
 	cut := len(written) - 20
 	log.write(written[:cut])
 
-	config := harness.ReceiverConfig(log.options(), b.Address()).WithStorage(t.TempDir())
+	config := harness.ReceiverConfig(harness.SendAll(log.options()), b.Address()).WithStorage(t.TempDir())
 	start(t, config, harness.CaughtUp).stop()
 	assert.Empty(t, b.received().SpansOf("chatcmpl-a"), "an open request is saved, not flushed")
 	assert.InDelta(t, 1, b.received().Total("vllm.http.requests"), 0)
@@ -65,7 +65,7 @@ func TestShutdownWithoutStorageFlushesOpenRequests(t *testing.T) {
 	log.Start(model, time.Second)
 	log.Received("chatcmpl-a", "hello")
 	log.flush()
-	start(t, harness.ReceiverConfig(log.options(), b.Address()), harness.CaughtUp).stop()
+	start(t, harness.ReceiverConfig(harness.SendAll(log.options()), b.Address()), harness.CaughtUp).stop()
 
 	spans := b.received().SpansOf("chatcmpl-a")
 	require.Len(t, spans, 1)
@@ -82,7 +82,7 @@ func TestBackEndThatIsDownAtFirstMissesNothing(t *testing.T) {
 	log.Received("chatcmpl-a", "hello")
 	log.Generated("chatcmpl-a", "hi")
 	log.flush()
-	config := harness.ReceiverConfig(log.options(), b.Address())
+	config := harness.ReceiverConfig(harness.SendAll(log.options()), b.Address())
 	// With no queue and no retry in the exporter, the file is the only buffer.
 	config.Exporters["otlp_grpc"].(harness.Map)["retry_on_failure"] = harness.Map{"enabled": false}
 	c := start(t, config, "Exporting failed")

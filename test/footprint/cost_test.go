@@ -37,7 +37,7 @@ func BenchmarkIdle(b *testing.B) {
 			}
 			got := &census{servers: map[string]bool{}}
 			sink := listen(b, got)
-			process := launch(b, harness.ReceiverConfig(harness.Map{"include": []string{podPattern(root)}}, sink.Address()).WithStorage(b.TempDir()))
+			process := launch(b, harness.ReceiverConfig(harness.SendAll(harness.Map{"include": []string{podPattern(root)}}), sink.Address()).WithStorage(b.TempDir()))
 			time.Sleep(15 * time.Second) // until the files count as quiet
 			before := cpuSoFar(b, process.Pid())
 			time.Sleep(window)
@@ -80,7 +80,7 @@ func BenchmarkForeignLog(b *testing.B) {
 
 func receiverCPU(b *testing.B, f *logFile) time.Duration {
 	var got harness.Store
-	process := launch(b, harness.ReceiverConfig(harness.Map{"include": []string{f.path}}, listen(b, &got).Address()))
+	process := launch(b, harness.ReceiverConfig(harness.SendAll(harness.Map{"include": []string{f.path}}), listen(b, &got).Address()))
 	stop(b, process)
 	require.Zero(b, got, "a foreign log yields nothing")
 	return process.CPU()
@@ -114,7 +114,7 @@ func BenchmarkDelay(b *testing.B) {
 	f.Start(model, time.Second)
 	f.flush()
 	arrived := make(arrivals, lines)
-	process := launch(b, harness.ReceiverConfig(harness.Map{"include": []string{f.path}}, listen(b, arrived).Address()).WithStorage(b.TempDir()))
+	process := launch(b, harness.ReceiverConfig(harness.SendAll(harness.Map{"include": []string{f.path}}), listen(b, arrived).Address()).WithStorage(b.TempDir()))
 
 	var delays []time.Duration
 	for range lines {

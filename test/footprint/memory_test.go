@@ -47,7 +47,7 @@ func (c *census) Event(e harness.Event) {
 func peak(t *testing.T, pattern string) (peakMiB float64, got *census) {
 	got = &census{servers: map[string]bool{}}
 	sink := listen(t, got)
-	config := harness.ReceiverConfig(harness.Map{"include": []string{pattern}}, sink.Address()).WithStorage(t.TempDir())
+	config := harness.ReceiverConfig(harness.SendAll(harness.Map{"include": []string{pattern}}), sink.Address()).WithStorage(t.TempDir())
 	peakMiB = stopForPeak(t, launch(t, config))
 	t.Logf("peak %.0f MiB; %d request spans of %d servers; largest request %d bytes", peakMiB, got.spans, len(got.servers), sink.Largest())
 	assert.Less(t, peakMiB, float64(maxPeakMiB))

@@ -86,7 +86,7 @@ func buildAndRun(t *testing.T, dir, manifest string, env ...string) {
 	s := newSink(t)
 	f, logs := history(t, t.TempDir(), fleet.Recovered)
 	collector := collect(t, exec.Command(filepath.Join(dir, "my-collector", "my-collector"), noTelemetry, fmt.Sprintf(`--config=yaml:
-receivers: {vllm: {include: [%q], collection_interval: 1s}}
+receivers: {vllm: {include: [%q], start_at: beginning, collection_interval: 1s}}
 exporters: {otlp_http: {endpoint: %q}}
 service:
   pipelines:

@@ -135,7 +135,7 @@ func (o *options) ourReader(v variant, in *input) reader {
 		options := harness.Map{"include": []string{pattern}}
 		maps.Copy(options, v.options)
 		config := harness.Config{
-			Receivers: harness.Map{"vllm": options},
+			Receivers: harness.Map{"vllm": harness.SendAll(options)},
 			Exporters: harness.Map{"file": harness.Map{"path": in.output()}, "nop": nil},
 			Pipelines: harness.Map{"metrics": harness.Pipeline("vllm", "file")},
 		}

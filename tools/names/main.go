@@ -51,7 +51,7 @@ func (m metric) Labels() []string {
 	return slices.DeleteFunc(slices.Clone(m.Attributes), func(name string) bool { return slices.Contains(own, name) })
 }
 
-var initialisms = []string{"ai", "cpu", "gpu", "http", "id", "kv", "url"}
+var initialisms = []string{"ai", "cpu", "gpu", "http", "id", "kv", "uid", "url"}
 
 // goName turns vllm.kv_cache.capacity into KVCacheCapacity.
 func goName(name string) string {

@@ -81,12 +81,12 @@ func (f *Follower) scan(ctx context.Context, now time.Time) error {
 		if f.knows(id) {
 			continue
 		}
-		e := &entry{id: id, history: firstStart && !f.cfg.StartAtEnd}
+		e := &entry{id: id, history: firstStart && f.cfg.Start != Skip}
 		if err := moves.takeOver(ctx, e); err != nil {
 			return err
 		}
 		f.register(e)
-		if firstStart && f.cfg.StartAtEnd {
+		if firstStart && f.cfg.Start == Skip {
 			f.skipToEnd(e)
 		}
 	}

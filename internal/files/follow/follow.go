@@ -36,15 +36,30 @@ const (
 	signalsReady = 300 * time.Millisecond
 )
 
+// Start says what to do with the lines that are there at the first start.
+type Start uint8
+
+// The choices.
+const (
+	// Send converts them like any others.
+	Send Start = iota
+	// Learn takes the servers' state from them, and sends the events about the servers. It counts nothing.
+	Learn
+	// Skip does not read them.
+	Skip
+)
+
 // Config says what to follow.
 type Config struct {
 	Include, Exclude []string
 	// ExcludeOlderThan leaves out the files that were last written longer ago, unless it is zero.
 	ExcludeOlderThan time.Duration
-	StartAtEnd       bool
+	Start            Start
 	PollInterval     time.Duration
 	MaxLineBytes     int
-	Conversion       *config.Config
+	// Lag is how long the end of a job's .err waits for its .out.
+	Lag        time.Duration
+	Conversion *config.Config
 }
 
 // Follower runs the loop.
@@ -88,6 +103,7 @@ func New(cfg Config, eng *engine.Engine, sender *deliver.Sender, reporter *selft
 		Exclude:      cfg.Exclude,
 		MaxAge:       cfg.ExcludeOlderThan,
 		MaxLineBytes: cfg.MaxLineBytes,
+		Lag:          cfg.Lag,
 		Unreadable:   func(path string, err error) { reporter.Lost(limit.UnreadableFile, 1, path, err) },
 		Glance:       origin.Glancer(eng),
 		MayLaunch:    engine.MayLaunch,
@@ -276,11 +292,15 @@ func (f *Follower) announce() {
 	if len(f.entries) == 0 {
 		logger.Warn("No file matches `include`. Check the patterns, and that the folder is mounted and readable. Files that appear later will be read.",
 			zap.Strings("include", f.cfg.Include), zap.Strings("exclude", f.cfg.Exclude))
-	} else if files > 0 && servers == 0 && !f.cfg.StartAtEnd {
+	} else if files > 0 && servers == 0 && f.cfg.Start != Skip {
 		logger.Warn("No file looks like vLLM's so far. Check `include`, and set `line_prefix` if something unusual wraps each line.",
 			zap.Strings("include", f.cfg.Include))
 	}
-	logger.Info("caught up", zap.Int("files", files), zap.Int("servers", servers))
+	fields := []zap.Field{zap.Int("files", files), zap.Int("servers", servers)}
+	if n := f.engine.PassedOver(); n > 0 {
+		fields = append(fields, zap.Int("requests_passed_over", n), zap.String("to_send_them", "set `storage`, or `start_at: beginning`"))
+	}
+	logger.Info("caught up", fields...)
 }
 
 // releaseMemory gives back what the first reading of many logs took. An idle process collects garbage so rarely
@@ -301,6 +321,9 @@ func (f *Follower) finish(ctx context.Context) {
 	for _, r := range f.readers {
 		if ctx.Err() != nil || time.Since(began) >= lastReads {
 			break
+		}
+		if f.saver.store == nil {
+			r.log.StopWaiting()
 		}
 		r.quiet = false
 		r.turn(ctx, time.Now(), lastTurn)

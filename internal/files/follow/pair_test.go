@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/otelcol-vllm/otelcol-vllm/internal/testutil/fakelog"
 )
@@ -56,5 +57,27 @@ RuntimeError: Engine core initialization failed. See root cause above.`)
 			const want = "starting failed starting ready failed starting ready stopped starting failed starting ready"
 			assert.Equal(t, want, strings.Join(story, " "), "newest %t, live %t", newest, live)
 		}
+	}
+}
+
+func TestAShutdownInErrWaitsForALateOut(t *testing.T) {
+	const exit = "INFO:     Shutting down\nINFO:     Finished server process [1]\n"
+	for late, want := range map[string]string{"Engine core proc EngineCore_DP0 died unexpectedly, shutting down client.": "failed", "": "stopped"} {
+		r := newRig(t)
+		r.config.Lag = time.Hour
+		r.log("job.out", 0, starts)
+		r.write("job.err", 0, []byte("INFO:     Application startup complete.\n"))
+		r.start().collection()
+
+		r.write("job.err", 0, []byte(exit))
+		assert.Empty(t, r.collection().Events)
+		r.log("job.out", 0, func(l *fakelog.Log) { l.Wait(time.Minute).Record(fakelog.API, "ERROR", "core_client.py:564", late) })
+		r.catchUp()
+		r.readers[0].log.StopWaiting()
+		r.catchUp().readers[0].end(time.Now())
+
+		events := r.collection().Events
+		require.Len(t, events, 1)
+		assert.Equal(t, "vllm.server."+want, events[0].Name)
 	}
 }

@@ -69,7 +69,13 @@ func (f *Follower) newReader(e *entry, saved *state.Checkpoint, modified, now ti
 		settle(r.log)
 		// An old file that turns up was copied or mounted, and its failures must not page.
 		turnedUp := !e.initial && !modified.IsZero() && now.Sub(modified) > endedGrace
-		r.source = f.engine.NewSource(f.identity(e.id), e.history || turnedUp, modified, now)
+		learns := e.history && f.cfg.Start == Learn
+		if learns {
+			r.log.MarkOld()
+		}
+		// Counts that begin at our start need their zero.
+		isHistory := (e.history && !learns) || turnedUp
+		r.source = f.engine.NewSource(f.identity(e.id), isHistory, modified, now)
 		r.unseen = true
 		r.dirty = true
 		r.savedAt = now // another program's log is often retired before its first checkpoint is due
@@ -179,6 +185,9 @@ func (r *reader) revive(now time.Time) {
 // Stream implements tail.Sink.
 func (r *reader) Stream(stderr bool) { r.source.SetStream(stderr) }
 
+// Preview implements tail.Sink.
+func (r *reader) Preview(end []byte, written time.Time) { r.source.Preview(end, written) }
+
 // Begin implements tail.Sink.
 func (r *reader) Begin(run tail.Run) {
 	now := time.Now()
@@ -191,9 +200,9 @@ func (r *reader) Begin(run tail.Run) {
 	live := !r.behind && now.Sub(r.atEnd) < liveWithin+r.f.cfg.PollInterval
 	written := earlier(run.Written, now)
 	if live {
-		written = now
+		written = now.Add(-run.Waited)
 	}
-	r.source.Begin(engine.Reading{Now: now, Written: written, Live: live})
+	r.source.Begin(engine.Reading{Now: now, Written: written, Live: live, Waited: run.Waited, Past: run.Old})
 	r.dirty = true
 	r.bytesRead += run.Bytes
 	r.grew = !r.unseen
@@ -228,11 +237,12 @@ func (r *reader) Peek(text []byte) {
 func (r *reader) Restart() {
 	now := time.Now()
 	r.revive(now)
-	r.source.Restart(now)
-	r.dirty = true
 	if !r.unseen {
 		r.active = now
+		r.source.SetPast(false)
 	}
+	r.source.Restart(now)
+	r.dirty = true
 }
 
 // Pause implements tail.Sink. While it waits for the next consumer, the file is the buffer.

@@ -210,7 +210,7 @@ func TestExcludeOlderThan(t *testing.T) {
 
 func TestStartAtEndHoldsForLogsThatStillWaitAtAStop(t *testing.T) {
 	r := newRig(t)
-	r.config.StartAtEnd = true
+	r.config.Start = Skip
 	for job := range 2 * mostAdmitted {
 		r.log(fmt.Sprint("job", job, ".log"), 0, starts, answers)
 	}

@@ -32,6 +32,10 @@ type file struct {
 	until int64
 	// seen is the size and time at which there was last nothing to read.
 	seen version
+	// previewed is the size and time at which its end was last shown to a sink.
+	previewed version
+	// old is the size that it had at MarkOld.
+	old int64
 }
 
 type version struct{ size, modified int64 }

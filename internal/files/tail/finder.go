@@ -17,9 +17,11 @@ type Options struct {
 	// MaxAge leaves out the rotated files that were last written longer ago, unless it is zero.
 	MaxAge       time.Duration
 	MaxLineBytes int
+	// Lag is how much later than NAME.err the same moment can show in NAME.out.
+	Lag time.Duration
 	// Unreadable is told of each failure to read a file or a folder.
 	Unreadable func(path string, err error)
-	// Glance may change the line. Its file was last written at written.
+	// Glance reads a line whose file was last written at written.
 	Glance func(line []byte, written time.Time) Glance
 	// MayLaunch is false if no line in text Launches. It is much faster than a Glance at each.
 	MayLaunch func(text []byte) bool
@@ -39,6 +41,10 @@ type Glance struct {
 	Serves, Exits bool
 	// Fails is set for an error, BeginsTraceback for a traceback's first line, and InMain for a frame of a program's top level.
 	Fails, BeginsTraceback, InMain bool
+	// MayEnd is set for any line that bears on how a run ended.
+	MayEnd bool
+	// NodeTime is set if At is Slurm's, whose zone need not be vLLM's, and EndsJob if no run can follow the line.
+	NodeTime, EndsJob bool
 }
 
 // Finder knows which files there are.

@@ -1,11 +1,17 @@
 package tail
 
-import "time"
+import (
+	"bytes"
+	"math"
+	"time"
+)
 
 // Sink takes a log's lines.
 type Sink interface {
 	// Stream says whether what follows is from the .err file. It is called only for a log that has one.
 	Stream(stderr bool)
+	// Preview shows the last lines that a file has gained, before any of them is read. It must not change them.
+	Preview(end []byte, written time.Time)
 	// Begin comes before each run of lines.
 	Begin(run Run)
 	// Ignores reports whether none of the whole lines in text is wanted.
@@ -26,6 +32,10 @@ type Run struct {
 	// Written is when the file was last written.
 	Written time.Time
 	Bytes   int
+	// Old is set if the lines were there at MarkOld.
+	Old bool
+	// Waited is for how long they were held back.
+	Waited time.Duration
 }
 
 // Log reads the files of one ID: a file and its rotations, and for NAME.out also those of NAME.err.
@@ -37,6 +47,7 @@ type Log struct {
 	streams  []*stream
 	ahead    lookahead
 	progress progress
+	lag      lag
 	// frozen is set for a replay, whose files are given.
 	frozen bool
 }
@@ -85,14 +96,60 @@ func (l *Log) Read(now time.Time, sink Sink) (all bool) {
 		return false
 	}
 	t := &turn{now: now, sink: sink, buffer: l.finder.buffers[0]}
+	if !l.frozen && l.ID.Base != "" { // the kubelet's times have their zone
+		l.preview(sink)
+	}
 	if l.stderr() == nil {
 		all = l.streams[0].read(t)
 	} else {
 		all = l.readBoth(t)
 	}
+	l.lag.isLive = l.lag.isLive || all
 	// A replay cannot look for a file that has changed under it.
 	lost := l.frozen && !all && !t.over
 	return all || lost
+}
+
+// preview shows the sink the end of what is unread in each file.
+func (l *Log) preview(sink Sink) {
+	const endBytes = 32 << 10
+	for _, s := range l.streams {
+		for _, f := range s.files {
+			if f.handle == nil || !s.refresh(f) || f.drained() || f.previewed == versionOf(f.handle.info) {
+				continue
+			}
+			f.previewed = versionOf(f.handle.info)
+			from := max(f.offset, f.previewed.size-endBytes)
+			sink.Preview(linesFrom(f, from, l.finder.buffers[1][:endBytes]), f.handle.info.ModTime())
+		}
+	}
+}
+
+// linesFrom reads a file into buffer, no further than its known size. A line that may have begun earlier is left out.
+func linesFrom(f *file, from int64, buffer []byte) []byte {
+	if f.handle.gzipped {
+		return nil
+	}
+	buffer = buffer[:min(int64(len(buffer)), max(0, f.handle.info.Size()-from))]
+	n, _ := f.handle.readAt(buffer, from) // reading it will say why it failed
+	text := buffer[:n]
+	if from > f.offset || !f.splitter.empty() {
+		_, text, _ = bytes.Cut(text, []byte("\n"))
+	}
+	return text
+}
+
+// MarkOld notes how much the files hold now. It follows a Look.
+func (l *Log) MarkOld() {
+	for f := range l.files {
+		if f.handle == nil {
+			continue
+		}
+		f.old = f.handle.info.Size()
+		if f.handle.gzipped {
+			f.old = math.MaxInt64
+		}
+	}
 }
 
 // Flush ends the lines that lack their newline, because nothing more will be read.

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"time"
+
+	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/stamp"
 )
 
 // NAME.out and NAME.err were written at the same time, and most lines of .err have no time. So they come after all
@@ -56,6 +58,9 @@ func (l *Log) readBoth(t *turn) bool {
 	}
 	sink.Stream(true)
 	t.sink = sink
+	if !l.frozen {
+		t.waited = l.holdBackEnd(t.now)
+	}
 	return stderr.read(t)
 }
 
@@ -91,7 +96,8 @@ type merger struct {
 }
 
 func (m *merger) Begin(run Run) {
-	m.run = Run{Path: run.Path, Written: run.Written}
+	m.run = run
+	m.run.Bytes = 0
 	m.runBytes = run.Bytes
 	m.noneDue = false
 	m.searchAhead()
@@ -117,7 +123,7 @@ func (m *merger) Line(text []byte, cut bool) {
 		m.Sink.Line(text, cut)
 		return
 	}
-	glance := m.log.finder.glance(text, m.run.Written)
+	glance := m.log.finder.options.Glance(text, m.run.Written)
 	for end := ahead.dueBy(glance.At); end > 0; end = ahead.dueBy(glance.At) {
 		m.readStderr(end)
 	}
@@ -259,12 +265,31 @@ func (m *merger) searchAhead() {
 			ahead.searched += int64(n)
 		}
 		for line := range bytes.Lines(chunk[:whole]) {
-			found := mark{start: ahead.searched, Glance: m.log.finder.glance(line, f.handle.info.ModTime())}
+			found := mark{start: ahead.searched, Glance: m.log.finder.options.Glance(line, f.handle.info.ModTime())}
 			ahead.searched += int64(len(line))
 			found.end = ahead.searched
+			if found.NodeTime {
+				found.At = m.onStdoutsClock(found.Glance)
+			}
 			if found.Ready || !found.At.IsZero() {
 				ahead.marks = append(ahead.marks, found)
 			}
 		}
 	}
+}
+
+// onStdoutsClock returns the time of one of Slurm's lines, whose zone need not be vLLM's. It is zero for a line that goes last.
+func (m *merger) onStdoutsClock(line Glance) time.Time {
+	files := m.log.streams[0].files
+	if line.At.IsZero() || len(files) == 0 || files[len(files)-1].handle == nil {
+		return line.At
+	}
+	newest := files[len(files)-1]
+	size := newest.handle.info.Size()
+	last := m.log.finder.lastTime(textAt(newest, size-sampleBytes, size), newest.handle.info.ModTime())
+	at, aligned := stamp.Align(line.At, last)
+	if !aligned && line.EndsJob && at.Before(last) {
+		return time.Time{}
+	}
+	return at
 }

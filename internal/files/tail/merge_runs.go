@@ -103,7 +103,7 @@ func (m *merger) stdoutAround(line []byte) (before, rest []byte) {
 func (m *merger) launchIn(text []byte) (found launch, ok bool) {
 	found.rest = text
 	for line := range bytes.Lines(text) {
-		glance := m.log.finder.glance(line, m.run.Written)
+		glance := m.log.finder.options.Glance(line, m.run.Written)
 		switch {
 		case glance.Launches && !ok:
 			found.at = glance.At
@@ -126,7 +126,7 @@ func (m *merger) launchIn(text []byte) (found launch, ok bool) {
 func (m *merger) firstOfStdout() Glance {
 	for _, f := range m.log.streams[0].files {
 		for line := range bytes.Lines(textAt(f, 0, chunkBytes)) {
-			glance := m.log.finder.glance(line, m.run.Written)
+			glance := m.log.finder.options.Glance(line, m.run.Written)
 			showsRun := glance.Launches || glance.BeginsRun || glance.Listens || glance.Serves
 			if showsRun && !glance.At.IsZero() {
 				return glance
@@ -154,7 +154,7 @@ func (m *merger) endOfEarlierRuns(next *launch) (end int64) {
 	mainFrames := 0
 	offset := stderr.offset
 	for line := range bytes.Lines(unreadText(stderr)) {
-		glance := m.log.finder.glance(line, stderr.handle.info.ModTime())
+		glance := m.log.finder.options.Glance(line, stderr.handle.info.ModTime())
 		start := offset
 		offset += int64(len(line))
 		hasPID := glance.PID != 0 && !next.reusesPID
@@ -203,7 +203,7 @@ func (m *merger) awaitsTraceback(next *launch) bool {
 		return false
 	}
 	for _, line := range slices.Backward(slices.Collect(bytes.Lines(next.before))) {
-		glance := m.log.finder.glance(line, m.run.Written)
+		glance := m.log.finder.options.Glance(line, m.run.Written)
 		switch {
 		case glance.At.IsZero():
 		case glance.Fails, glance.Launches:
@@ -221,7 +221,7 @@ func (m *merger) endOfLastTraceback(next *launch) (end int64) {
 	offset := stderr.offset
 	var previous Glance
 	for line := range bytes.Lines(unreadText(stderr)) {
-		glance := m.log.finder.glance(line, stderr.handle.info.ModTime())
+		glance := m.log.finder.options.Glance(line, stderr.handle.info.ModTime())
 		offset += int64(len(line))
 		isLaterRuns := glance.PID != 0 && !next.reusesPID && !next.hasGone(glance)
 		switch {

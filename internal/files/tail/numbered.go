@@ -178,7 +178,7 @@ func (f *Finder) sample(h *handle, s *span) {
 	written := h.info.ModTime()
 	n, _ := h.readAt(buffer, 0) // a failed read shows no time
 	for line := range bytes.Lines(buffer[:n]) {
-		glance := f.glance(line, written)
+		glance := f.options.Glance(line, written)
 		if s.first.IsZero() {
 			s.first = glance.At
 		}
@@ -195,17 +195,10 @@ func (f *Finder) sample(h *handle, s *span) {
 func (f *Finder) lastTime(text []byte, written time.Time) time.Time {
 	for len(text) > 0 {
 		start := bytes.LastIndexByte(text[:len(text)-1], '\n') + 1
-		if at := f.glance(text[start:], written).At; !at.IsZero() {
+		if at := f.options.Glance(text[start:], written).At; !at.IsZero() {
 			return at
 		}
 		text = text[:start]
 	}
 	return time.Time{}
-}
-
-// glance looks at a copy of a line's start.
-func (f *Finder) glance(line []byte, written time.Time) Glance {
-	const enough = 2048
-	line = bytes.TrimRight(line[:min(len(line), enough)], "\r\n")
-	return f.options.Glance(bytes.Clone(line), written)
 }

@@ -59,9 +59,9 @@ func (l *Log) Written() time.Time {
 	return latest
 }
 
-// Unfinished reports whether a last line without a newline has yet to be offered.
+// Unfinished reports whether a last line without a newline has yet to be offered, or lines of stderr wait for stdout.
 func (l *Log) Unfinished() bool {
-	return slices.ContainsFunc(l.streams, func(s *stream) bool { return !s.unfinished.IsZero() })
+	return !l.lag.since.IsZero() || slices.ContainsFunc(l.streams, func(s *stream) bool { return !s.unfinished.IsZero() })
 }
 
 // Held is the number of bytes in lines that lack their newline.

@@ -60,6 +60,8 @@ type turn struct {
 	buffer []byte
 	// over is set once the sink wants no more.
 	over bool
+	// waited is for how long the lines that are being read were held back.
+	waited time.Duration
 }
 
 // look finds the files. It reports false if they were in motion, and must be looked for again.
@@ -151,7 +153,11 @@ func (s *stream) readFile(i int, until int64, t *turn) bool {
 	}
 	for !t.over {
 		known := f.printLength()
-		chunk := t.buffer[:known+int(min(until-f.offset, chunkBytes))]
+		size := min(until-f.offset, chunkBytes)
+		if f.offset < f.old {
+			size = min(size, f.old-f.offset)
+		}
+		chunk := t.buffer[:known+int(size)]
 		failures := s.finder.pool.failures
 		n, err := f.handle.readAt(chunk, f.offset-int64(known))
 		rewritten := err == nil && !f.handle.gzipped && !f.continuesWith(chunk[:n])
@@ -204,6 +210,7 @@ func (f *file) takeOver(older []*file) {
 }
 
 func (s *stream) deliver(f *file, chunk []byte, known int, t *turn) {
+	old := f.offset < f.old
 	s.mu.Lock()
 	f.advance(chunk, known)
 	s.mu.Unlock()
@@ -211,7 +218,7 @@ func (s *stream) deliver(f *file, chunk []byte, known int, t *turn) {
 	if written.After(s.written) {
 		s.written = written
 	}
-	t.sink.Begin(Run{Path: f.handle.path, Written: written, Bytes: len(chunk) - known})
+	t.sink.Begin(Run{Path: f.handle.path, Written: written, Bytes: len(chunk) - known, Old: old, Waited: t.waited})
 	f.splitter.split(f.decoder.decode(chunk[known:]), s.finder.options.MaxLineBytes, t.sink)
 	switch {
 	case len(f.splitter.Pending) == 0:

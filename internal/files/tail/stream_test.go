@@ -49,12 +49,13 @@ func newRig(t testing.TB, sub, pattern string) *rig {
 	return f
 }
 
-func (*rig) Begin(Run)            {}
-func (*rig) Ignores([]byte) bool  { return false }
-func (f *rig) Stream(stderr bool) { f.stderr = stderr }
-func (f *rig) Pause() bool        { return !f.oneRun }
-func (f *rig) Restart()           { f.lines = append(f.lines, "(restart)") }
-func (f *rig) Peek(text []byte)   { f.lines = append(f.lines, "(peek) "+string(text)) }
+func (*rig) Preview([]byte, time.Time) {}
+func (*rig) Begin(Run)                 {}
+func (*rig) Ignores([]byte) bool       { return false }
+func (f *rig) Stream(stderr bool)      { f.stderr = stderr }
+func (f *rig) Pause() bool             { return !f.oneRun }
+func (f *rig) Restart()                { f.lines = append(f.lines, "(restart)") }
+func (f *rig) Peek(text []byte)        { f.lines = append(f.lines, "(peek) "+string(text)) }
 
 func (f *rig) Line(text []byte, cut bool) {
 	if cut {
@@ -68,7 +69,7 @@ func (f *rig) Line(text []byte, cut bool) {
 
 // glanceAt knows lines such as "09:00:10 start", whose time may be left out.
 func glanceAt(line []byte, _ time.Time) Glance {
-	first, _, _ := strings.Cut(string(line), " ")
+	first, _, _ := strings.Cut(strings.TrimSpace(string(line)), " ")
 	at, _ := time.Parse(time.DateTime, "2026-03-14 "+first)
 	has := func(word string) bool { return bytes.Contains(line, []byte(word)) }
 	_, after, _ := strings.Cut(string(line), "pid=")

@@ -78,6 +78,7 @@ const (
 	AttrHTTPRequestMethod          = "http.request.method"
 	AttrHTTPResponseStatusCode     = "http.response.status_code"
 	AttrHTTPRoute                  = "http.route"
+	AttrLogRecordUID               = "log.record.uid"
 	AttrProcessExitCode            = "process.exit.code"
 	AttrReason                     = "reason"
 	AttrAdvice                     = "vllm.advice"

@@ -16,7 +16,7 @@ func (e *Emitter) Condition(c *tracker.ConditionChange) {
 	if !e.sends(name) {
 		return
 	}
-	attrs := e.event(name, c.At, severities[c.Level], c.Body, 8, len(c.Advice)).Attributes()
+	attrs := e.event(name, e.lineUID(name+string(c.Name)), c.At, severities[c.Level], c.Body, 8, len(c.Advice)).Attributes()
 	attrs.PutStr(names.AttrConditionName, string(c.Name))
 	if c.Raised {
 		e.putAdvice(attrs, c.Advice, string(c.Name))

@@ -33,6 +33,7 @@ type Options struct {
 	Version    string
 	Outbox     *Outbox
 	Skipped    limit.Func
+	PassedOver PassedOver
 }
 
 // Emitter writes one server's telemetry. It is that server's sink.
@@ -42,6 +43,7 @@ type Emitter struct {
 	Live bool
 
 	server *tracker.View
+	dating *Dating
 	totals totals
 	index  map[key]*series
 	hot    [32]*series
@@ -76,6 +78,9 @@ func (e *Emitter) Count(metric string, engine *tracker.Engine, labels names.Labe
 
 // CountResponse counts an access line without sending its event.
 func (e *Emitter) CountResponse(a syntax.AccessLine) {
+	if e.dating.Past && !a.IsQuiet() {
+		e.PassedOver.Responses++
+	}
 	e.addOften(names.MetricHTTPRequests, 0, a.Status, a.Method, a.Route, 1)
 }
 
@@ -86,6 +91,9 @@ func (e *Emitter) Timed(d tracker.Duration) {
 
 // Record counts a record of the log.
 func (e *Emitter) Record(kind RecordKind) {
+	if e.dating.Past {
+		return
+	}
 	e.totals.records[kind]++
 	e.totals.dirty = true
 }
@@ -109,8 +117,6 @@ func (e *Emitter) words(first, second string, number int) string {
 	}
 	return *phrase
 }
-
-func timestamp(t time.Time) pcommon.Timestamp { return pcommon.NewTimestampFromTime(t) }
 
 // putStr leaves out what the log did not say.
 func putStr(attrs pcommon.Map, name, text string) {

@@ -29,7 +29,7 @@ func newEmitter(model string, skipped limit.Func) *Emitter {
 		Metrics: true, Traces: true, Logs: true, Outbox: &Outbox{}, Skipped: skipped, Volume: Volume{Sample: 1},
 		Resource: ResourceOptions{Switches: metadata.DefaultResourceAttributesConfig()},
 	}
-	return Restore(o, Identity{InstanceID: "node:vllm.log"}, &tracker.View{Model: model}, &state.Totals{})
+	return Restore(o, Identity{InstanceID: "node:vllm.log"}, &tracker.View{Model: model}, &Dating{}, &state.Totals{})
 }
 
 func request(id string) *tracker.Request {

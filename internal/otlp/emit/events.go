@@ -20,17 +20,26 @@ func (e *Emitter) sends(event string) bool {
 	return e.Logs && !e.Off[event] && !e.currentResource().noEvents
 }
 
-func (e *Emitter) event(name string, at time.Time, severity plog.SeverityNumber, body string, attributes, bytes int) plog.LogRecord {
-	record := e.logRecord(at, severity, body, attributes+1, bytes)
+func (e *Emitter) event(name string, id spanIDs, at time.Time, severity plog.SeverityNumber, body string, attributes, bytes int) plog.LogRecord {
+	record := e.logRecord(at, severity, body, attributes+2, bytes)
 	record.SetEventName(name)
 	record.Attributes().PutStr(names.AttrEventName, name)
+	record.Attributes().PutStr(names.AttrLogRecordUID, id.uid())
 	return record
 }
 
 // Responded counts an access line, and sends it unless it is a probe that went well.
 func (e *Emitter) Responded(a syntax.AccessLine, at time.Time) {
 	e.CountResponse(a)
-	if !e.sendsResponse(a) || !e.sends(names.EventHTTPRequest) {
+	if a.IsQuiet() {
+		return
+	}
+	sampled := e.samplesResponse(a)
+	if !e.sends(names.EventHTTPRequest) {
+		return
+	}
+	id := e.lineUID(names.EventHTTPRequest) // one that is left out takes its number too
+	if !sampled || e.dating.Past {
 		return
 	}
 	severity := plog.SeverityNumberInfo
@@ -39,7 +48,7 @@ func (e *Emitter) Responded(a syntax.AccessLine, at time.Time) {
 	} else if a.Status >= 400 {
 		severity = plog.SeverityNumberWarn
 	}
-	attrs := e.event(names.EventHTTPRequest, at, severity, e.words(a.Method, a.Route, a.Status), 3, 0).Attributes()
+	attrs := e.event(names.EventHTTPRequest, id, at, severity, e.words(a.Method, a.Route, a.Status), 3, 0).Attributes()
 	attrs.PutStr(names.AttrHTTPRequestMethod, a.Method)
 	attrs.PutStr(names.AttrHTTPRoute, a.Route)
 	attrs.PutInt(names.AttrHTTPResponseStatusCode, int64(a.Status))
@@ -49,7 +58,7 @@ func (e *Emitter) Responded(a syntax.AccessLine, at time.Time) {
 func (e *Emitter) Starting(at time.Time) {
 	e.add(key{metric: names.MetricServerStarts}, 1)
 	if e.sends(names.EventServerStarting) {
-		e.linkToStart(e.event(names.EventServerStarting, at, plog.SeverityNumberInfo, e.subject()+" is starting", 0, 0))
+		e.linkToStart(e.event(names.EventServerStarting, e.runUID(names.EventServerStarting), at, plog.SeverityNumberInfo, e.subject()+" is starting", 0, 0))
 	}
 }
 
@@ -70,7 +79,7 @@ func (e *Emitter) Ready(at time.Time) {
 	if start.Took.Known {
 		body += " after " + tracker.Spoken(start.Took.Value)
 	}
-	record := e.event(names.EventServerReady, at, plog.SeverityNumberInfo, body, len(start.Settings)+1, len(start.Settings)*100)
+	record := e.event(names.EventServerReady, e.runUID(names.EventServerReady), at, plog.SeverityNumberInfo, body, len(start.Settings)+1, len(start.Settings)*100)
 	e.linkToStart(record)
 	e.putChanges(record)
 	attrs := record.Attributes()
@@ -117,7 +126,7 @@ func (e *Emitter) Stopped(at time.Time) {
 	if atStart {
 		body += " before it was ready"
 	}
-	e.event(names.EventServerStopped, at, plog.SeverityNumberInfo, body, 1, 0).Attributes().PutStr(names.AttrServerPhase, serverPhase(atStart))
+	e.event(names.EventServerStopped, e.runUID(names.EventServerStopped), at, plog.SeverityNumberInfo, body, 1, 0).Attributes().PutStr(names.AttrServerPhase, serverPhase(atStart))
 }
 
 // SleepChanged sends that the server fell asleep or woke up.
@@ -128,7 +137,7 @@ func (e *Emitter) SleepChanged(at time.Time) {
 		name, body = names.EventServerWoke, " woke up after "+tracker.Spoken(at.Sub(run.Sleep.Since))
 	}
 	if e.sends(name) {
-		e.event(name, at, plog.SeverityNumberInfo, e.subject()+body, 0, 0)
+		e.event(name, e.lineUID(name), at, plog.SeverityNumberInfo, e.subject()+body, 0, 0)
 	}
 }
 
@@ -140,7 +149,7 @@ func (e *Emitter) AdapterChanged(adapter string, loaded bool, at time.Time) {
 		e.Count(names.MetricLoraLoads, nil, names.Labels{}, 1)
 	}
 	if e.sends(name) {
-		record := e.event(name, at, plog.SeverityNumberInfo, verb+" LoRA adapter "+adapter, 1, len(adapter))
+		record := e.event(name, e.lineUID(name), at, plog.SeverityNumberInfo, verb+" LoRA adapter "+adapter, 1, len(adapter))
 		putStr(record.Attributes(), names.AttrLoraName, adapter)
 	}
 }

@@ -20,7 +20,7 @@ func (e *Emitter) Failed(f *tracker.Failure) {
 	if !e.sends(names.EventServerFailed) {
 		return
 	}
-	record := e.event(names.EventServerFailed, f.At, plog.SeverityNumberError, e.failureBody(f), 11, causeBytes(f.Cause)+len(why.Advice))
+	record := e.event(names.EventServerFailed, e.runUID(names.EventServerFailed), f.At, plog.SeverityNumberError, e.failureBody(f), 11, causeBytes(f.Cause)+len(why.Advice))
 	attrs := record.Attributes()
 	attrs.PutStr(names.AttrErrorType, string(f.Type))
 	attrs.PutStr(names.AttrServerPhase, serverPhase(f.AtStart))
@@ -30,6 +30,7 @@ func (e *Emitter) Failed(f *tracker.Failure) {
 		e.linkToStart(record)
 	}
 	putCause(attrs, f.Cause)
+	putInt(attrs, names.AttrProcessExitCode, f.ExitCode)
 	attrs.PutStr(names.AttrFailureCause, why.Name)
 	attrs.PutStr(names.AttrFailureAction, string(why.Action))
 	attrs.PutStr(names.AttrFailureFingerprint, why.Fingerprint)
@@ -66,7 +67,7 @@ func (e *Emitter) Exception(x *tracker.Exception, first bool) {
 	if x.OneRequest {
 		severity = plog.SeverityNumberWarn
 	}
-	attrs := e.event(names.EventException, x.At, severity, summary(&x.Cause), 4, causeBytes(&x.Cause)).Attributes()
+	attrs := e.event(names.EventException, e.runUID(names.EventException), x.At, severity, summary(&x.Cause), 4, causeBytes(&x.Cause)).Attributes()
 	putCause(attrs, &x.Cause)
 	attrs.PutInt(names.AttrExceptionCount, int64(x.Count))
 }

@@ -21,7 +21,7 @@ func (e *Emitter) Found(f *tracker.Finding) {
 	if f.Entry.Level == rules.Warn {
 		severity = plog.SeverityNumberWarn
 	}
-	attrs := e.event(names.EventFinding, f.At, severity, f.Body, 4, len(f.Advice)).Attributes()
+	attrs := e.event(names.EventFinding, e.runUID(names.EventFinding), f.At, severity, f.Body, 4, len(f.Advice)).Attributes()
 	attrs.PutStr(names.AttrFindingName, f.Entry.Name)
 	attrs.PutStr(names.AttrFindingLevel, string(f.Entry.Level))
 	e.putAdvice(attrs, f.Advice, f.Entry.Anchor())

@@ -31,7 +31,7 @@ var severities = [...]plog.SeverityNumber{
 
 // Forward sends a record as a structured log, with no event name.
 func (e *Emitter) Forward(f *Forwarded) {
-	if !e.Logs || e.currentResource().noEvents {
+	if !e.Logs || e.dating.Past || e.currentResource().noEvents {
 		return
 	}
 	attrs := e.logRecord(f.At, severities[f.Level], f.Body, 4, len(f.File)+len(f.Process)+causeBytes(f.Traceback)).Attributes()

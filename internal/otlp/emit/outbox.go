@@ -172,8 +172,8 @@ func (e *Emitter) logRecord(at time.Time, severity plog.SeverityNumber, body str
 		s.list = scope.LogRecords()
 	}
 	record := s.list.AppendEmpty()
-	record.SetTimestamp(timestamp(at))
-	record.SetObservedTimestamp(timestamp(box.Observed))
+	record.SetTimestamp(e.timestamp(at))
+	record.SetObservedTimestamp(pcommon.NewTimestampFromTime(box.Observed))
 	record.SetSeverityNumber(severity)
 	record.SetSeverityText(severityText(severity))
 	record.Body().SetStr(body)

@@ -63,7 +63,7 @@ func (e *Emitter) writeGauge(k key, figure float64, at time.Time) {
 		return
 	}
 	point := e.metric(k.metric, k.bytes()).Gauge().DataPoints().AppendEmpty()
-	point.SetTimestamp(timestamp(at))
+	point.SetTimestamp(e.pointTime(at))
 	k.label(point.Attributes())
 	if names.Metrics[k.metric].Kind == names.IntGauge {
 		point.SetIntValue(int64(figure))
@@ -100,16 +100,16 @@ func (e *Emitter) writeValue(s *series, total value, at time.Time) {
 	m := e.metric(s.metric, s.bytes())
 	if m.Type() == pmetric.MetricTypeSum {
 		point := m.Sum().DataPoints().AppendEmpty()
-		point.SetStartTimestamp(timestamp(start))
-		point.SetTimestamp(timestamp(at))
+		point.SetStartTimestamp(e.pointTime(start))
+		point.SetTimestamp(e.pointTime(at))
 		// The total keeps its fraction, so rounding never adds up.
 		point.SetIntValue(whole(total.sum) - whole(base.sum))
 		s.label(point.Attributes())
 		return
 	}
 	point := m.Histogram().DataPoints().AppendEmpty()
-	point.SetStartTimestamp(timestamp(start))
-	point.SetTimestamp(timestamp(at))
+	point.SetStartTimestamp(e.pointTime(start))
+	point.SetTimestamp(e.pointTime(at))
 	point.SetSum(total.sum - base.sum)
 	point.ExplicitBounds().FromRaw(names.Metrics[s.metric].Bounds)
 	for i, n := range total.buckets {
@@ -129,7 +129,7 @@ func whole(total float64) int64 { return int64(math.Round(min(total, 1<<62))) }
 func (e *Emitter) startOf(at time.Time) time.Time {
 	start := e.totals.epoch
 	if start.IsZero() {
-		start = e.server.First
+		start = e.onSeriesClock(e.server.First)
 	}
 	if start.IsZero() || start.After(at) {
 		return at

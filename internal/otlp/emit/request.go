@@ -56,10 +56,15 @@ func (ids spanIDs) link(record plog.LogRecord) {
 
 // Received sends a request's first event. Its span has the sampling parameters.
 func (e *Emitter) Received(r *tracker.Request) {
+	if e.dating.Past {
+		r.Past = true
+		e.PassedOver.Requests++
+		return
+	}
 	if !e.Volume.sampled(r.Hash()) || !e.sends(names.EventRequestReceived) {
 		return
 	}
-	record := e.event(names.EventRequestReceived, r.Start, plog.SeverityNumberInfo, "Received request "+r.ID, 1+inputAttributes(r), contentBytes(r))
+	record := e.event(names.EventRequestReceived, e.requestUID(r, 0), r.Start, plog.SeverityNumberInfo, "Received request "+r.ID, 1+inputAttributes(r), contentBytes(r))
 	e.requestIDs(r).link(record)
 	record.Attributes().PutStr(names.AttrGenAIResponseID, r.ID)
 	putInput(record.Attributes(), r)
@@ -67,6 +72,10 @@ func (e *Emitter) Received(r *tracker.Request) {
 
 // Ended counts a request, and sends its span and its last event.
 func (e *Emitter) Ended(r *tracker.Request) {
+	hasNoNewLine := r.Past && r.Outcome == tracker.Unknown
+	if e.dating.Past || hasNoNewLine {
+		return
+	}
 	e.addOften(names.MetricRequestCount, 0, 0, string(r.Outcome), "", 1)
 	if r.FirstToken.Known {
 		e.observe(e.key(names.MetricGenAIServerTimeToFirstToken, nil, names.Labels{r.Operation}), r.FirstToken.Value)
@@ -89,7 +98,7 @@ func (e *Emitter) Ended(r *tracker.Request) {
 		severity = plog.SeverityNumberError
 	}
 	exact := r.Timing == tracker.Exact
-	record := e.event(names.EventRequestEnded, r.End, severity, endedBody(r), 1+count(exact)+outputAttributes(r), contentBytes(r))
+	record := e.event(names.EventRequestEnded, e.requestUID(r, 1), r.End, severity, endedBody(r), 1+count(exact)+outputAttributes(r), contentBytes(r))
 	ids.link(record)
 	attrs := record.Attributes()
 	attrs.PutStr(names.AttrGenAIResponseID, r.ID)
@@ -138,17 +147,14 @@ func contentBytes(r *tracker.Request) int {
 }
 
 func (e *Emitter) requestSpan(r *tracker.Request, ids spanIDs) {
-	if r.Timing == tracker.UpperBound && e.Volume.SentBound != nil {
-		e.Volume.SentBound()
-	}
 	span := e.span(contentBytes(r))
 	span.SetTraceID(ids.trace)
 	span.SetSpanID(ids.span)
 	span.SetParentSpanID(r.Parent.Span)
 	span.SetName(e.words(r.Operation, e.server.Model, 0))
 	span.SetKind(ptrace.SpanKindServer)
-	span.SetStartTimestamp(timestamp(r.Start))
-	span.SetEndTimestamp(timestamp(r.End))
+	span.SetStartTimestamp(e.timestamp(r.Start))
+	span.SetEndTimestamp(e.timestamp(r.End))
 	if r.Outcome == tracker.RequestFailed {
 		span.Status().SetCode(ptrace.StatusCodeError)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/otelcol-vllm/otelcol-vllm/internal/limit"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/metadata/names"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/state"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/syntax"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/tracker"
 )
@@ -65,6 +66,7 @@ type totals struct {
 	gauges []*series
 	// responses numbers those that can be sampled.
 	responses uint64
+	uids      state.UIDs
 }
 
 // key names a series of the current model. The engine is nil for one of the whole server.
@@ -153,7 +155,7 @@ func (e *Emitter) retire() bool {
 	}
 	before := len(e.totals.series)
 	e.totals.series = slices.DeleteFunc(e.totals.series, func(s *series) bool { return e.isFormer(s) && !s.changed() })
-	e.totals.epoch = e.server.Now
+	e.totals.epoch = e.onSeriesClock(e.server.Now)
 	e.reindex()
 	for _, s := range e.totals.series { // what is left is not worth another search until it has been sent
 		e.noteChange(s)
@@ -182,29 +184,36 @@ func (e *Emitter) add(k key, n float64) *series {
 }
 
 func (e *Emitter) grow(s *series, n float64) {
-	s.total.sum += n
+	if !e.dating.Past {
+		s.total.sum += n
+	}
 	e.noteChange(s)
 	e.totals.dirty = true
 }
 
+// CountFrom makes new series start at a time, because nothing before it is counted.
+func (e *Emitter) CountFrom(at time.Time) { e.totals.epoch = at }
+
 // countFailure adds a death, and notes its time. One that was read as it happened
-// is dated by the Collector, so that a wrong time zone loses no page.
+// is dated by the Collector, so that a zone that is not known loses no page.
 func (e *Emitter) countFailure(labels names.Labels, at time.Time) {
 	k := e.key(names.MetricServerFailures, nil, labels)
 	s := e.add(k, 1)
 	if s == nil {
 		return
 	}
-	now := e.Outbox.Observed
-	datedByCollector := e.Live || at.After(now)
-	if datedByCollector && !e.LogTime {
-		at = now
+	s.failedAt = e.dating.Instant(at)
+	if e.LogTime {
+		return
 	}
-	s.failedAt = at
+	s.failedAt = s.failedAt.Add(-e.dating.Ahead)
+	if now := e.Outbox.Observed; e.Live || s.failedAt.After(now) {
+		s.failedAt = now
+	}
 }
 
 func (e *Emitter) observe(k key, took time.Duration) {
-	if !e.Metrics {
+	if !e.Metrics || e.dating.Past {
 		return
 	}
 	if s := e.series(&k); s != nil {

@@ -11,16 +11,16 @@ func (e *Emitter) Snapshot() state.Totals {
 	t := &e.totals
 	return state.Totals{
 		Series: state.Each(t.series, (*series).snapshot), Gauges: state.Each(t.gauges, (*series).snapshot),
-		Records: t.records, Dirty: t.dirty, Epoch: t.epoch, Responses: t.responses,
+		Records: t.records, Dirty: t.dirty, Epoch: t.epoch, Responses: t.responses, UIDs: t.uids,
 	}
 }
 
 // Restore returns the emitter of a server. It carries on from a snapshot, which may be empty.
-func Restore(o *Options, identity Identity, server *tracker.View, t *state.Totals) *Emitter {
-	e := &Emitter{Options: o, server: server, identity: identity}
+func Restore(o *Options, identity Identity, server *tracker.View, dating *Dating, t *state.Totals) *Emitter {
+	e := &Emitter{Options: o, server: server, dating: dating, identity: identity}
 	e.totals = totals{
 		series: state.Each(t.Series, restoreSeries), gauges: state.Each(t.Gauges, restoreSeries),
-		records: t.Records, dirty: t.Dirty, epoch: t.Epoch, responses: t.Responses,
+		records: t.Records, dirty: t.Dirty, epoch: t.Epoch, responses: t.Responses, uids: t.UIDs,
 	}
 	e.reindex()
 	return e

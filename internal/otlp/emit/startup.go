@@ -40,8 +40,8 @@ func (e *Emitter) StartEnded(at time.Time, f *tracker.Failure) {
 		}
 		span.SetTraceID(root.trace)
 		span.SetKind(ptrace.SpanKindInternal)
-		span.SetStartTimestamp(timestamp(within(from)))
-		span.SetEndTimestamp(max(span.StartTimestamp(), timestamp(within(to))))
+		span.SetStartTimestamp(e.timestamp(within(from)))
+		span.SetEndTimestamp(max(span.StartTimestamp(), e.timestamp(within(to))))
 		putStr(span.Attributes(), names.AttrGenAIRequestModel, e.server.Model)
 		span.Attributes().PutStr(names.AttrStartupPhase, string(phase))
 		if phase == tracker.Total {

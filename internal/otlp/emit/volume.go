@@ -13,8 +13,6 @@ type Volume struct {
 	Sample float64
 	// ExactSpans leaves out the spans of such requests unless both their ends are in the log.
 	ExactSpans bool
-	// SentBound, if set, is told of each span that ends at an upper bound.
-	SentBound func()
 }
 
 // sampled picks by a hash, so that a replay picks the same.
@@ -34,11 +32,8 @@ func (v Volume) ofEnded(r *tracker.Request) (span, event bool) {
 	return !v.ExactSpans || r.Timing == tracker.Exact, true
 }
 
-// sendsResponse picks by the response's number, since an access line has no id.
-func (e *Emitter) sendsResponse(a syntax.AccessLine) bool {
-	if a.IsQuiet() {
-		return false
-	}
+// samplesResponse picks by the response's number, since an access line has no id.
+func (e *Emitter) samplesResponse(a syntax.AccessLine) bool {
 	e.totals.responses++
 	return a.Status >= 400 || e.Volume.sampled(e.totals.responses)
 }

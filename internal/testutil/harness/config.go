@@ -97,3 +97,15 @@ func Problems(output string) []Problem {
 	}
 	return problems
 }
+
+// SendAll adds to the receiver's options that every line of a backlog counts, and every request gets a span.
+func SendAll(options Map) Map {
+	options = maps.Clone(options)
+	requests := Map{"spans": "all"}
+	if own, ok := options["requests"].(Map); ok {
+		maps.Copy(requests, own)
+	}
+	options["requests"] = requests
+	options["start_at"] = "beginning"
+	return options
+}

@@ -2,6 +2,7 @@ package harness
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"go.opentelemetry.io/collector/pdata/plog"
@@ -103,6 +104,8 @@ func (s *Store) Facts(server string) []string {
 	var all []string
 	add := func(i Item, rest ...any) {
 		if i.Server() == server {
+			i.Attrs = maps.Clone(i.Attrs)
+			delete(i.Attrs, "log.record.uid")
 			all = append(all, fmt.Sprint(i.Name, " ", i.Resource["service.version"], " ", i.Attrs, " ", rest))
 		}
 	}

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/envelope"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/stamp"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/text/scan"
 )
 
@@ -101,4 +102,21 @@ func SlurmJob(line scan.Text) scan.Text {
 		return nil
 	}
 	return job
+}
+
+// SlurmStamp returns the time at which Slurm says that it cancelled a job or a step.
+func SlurmStamp(line scan.Text) stamp.Stamp {
+	if !IsSlurmCancel(line) || !line.SkipPast(" CANCELLED AT ") {
+		return stamp.Stamp{}
+	}
+	at, _ := stamp.ISO(&line)
+	return at
+}
+
+// EndsSlurmJob reports whether one of Slurm's lines is of a job that will not run again.
+func EndsSlurmJob(line scan.Text) bool {
+	if IsSlurmRequeue(line) || line.Contains(" DUE TO PREEMPTION") || line.Contains(" DUE TO NODE FAILURE") {
+		return false
+	}
+	return line.Contains("*** JOB ") || line.Contains(" DUE TO ") || line.Contains(".batch")
 }

@@ -93,6 +93,9 @@ func (k Kind) IsFrequent() bool {
 // IsChange reports whether k is something that was done to a running server.
 func (k Kind) IsChange() bool { return k >= FellAsleep && k <= AdapterRemoved }
 
+// IsStop reports whether k belongs to a shutdown.
+func (k Kind) IsStop() bool { return k >= Signalled && k <= Exited }
+
 // IsLifecycle reports whether k belongs to a start or a stop.
 func (k Kind) IsLifecycle() bool { return k >= Preamble && k <= Exited }
 

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/record"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/text/scan"
 )
 
@@ -38,4 +39,14 @@ func (p Process) EngineIndex() int {
 	name.Skip("DP")
 	index, _ := name.Int()
 	return index
+}
+
+// IsScriptOutput reports whether a record is from the program that runs vLLM. What vLLM's processes, PyTorch's threads
+// and NCCL print is not: they go on while an engine hangs.
+func IsScriptOutput(rec *record.Record) bool {
+	if rec.Format == record.VLLM || rec.Logger.HasPrefix("vllm") || Process(rec.Process).IsVLLM() {
+		return false
+	}
+	isNative := rec.Text.HasAnyPrefix("[rank", "[W", "[E") && rec.Text.Contains(".cpp:")
+	return !isNative && !rec.Text.Contains("NCCL ") && len(SlurmJob(rec.Text)) == 0 && !EndsProcess(rec)
 }

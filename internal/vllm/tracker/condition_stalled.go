@@ -111,7 +111,7 @@ func (e *Engine) explainsSilence(next *syntax.Message, silence time.Duration) bo
 
 // stuckSince returns since when an engine with work has moved no token.
 func (s *Server) stuckSince(e *Engine) (time.Time, bool) {
-	if !e.hasWork() {
+	if !e.hasWork() || s.Run.topology.scriptWentOn {
 		return time.Time{}, false
 	}
 	// An engine reports its last step, so work that ended with its last tokens stays in the report.

@@ -68,6 +68,7 @@ func (s *Server) report(line *syntax.StatsLine, o *Origin) {
 		return
 	}
 	s.Run.lastEngine = e.Index
+	s.Run.topology.scriptWentOn = false
 	s.countTokens(e, line, o)
 	if line.Preemptions.Known {
 		s.sink.Count(names.MetricRequestPreemptions, e, names.Labels{}, float64(line.Preemptions.Value))

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/record"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/text/scan"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/rules"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/syntax"
 )
@@ -23,6 +24,7 @@ type faults struct {
 	engineSignal time.Time
 	// shutdown is when the HTTP server began to shut down, if it is not yet known why.
 	shutdown time.Time
+	exitCode scan.Opt[int]
 	// exceptions have not been sent yet, and seen holds the keys of those that have.
 	exceptions []*Exception
 	seen       []uint64
@@ -53,6 +55,8 @@ type Failure struct {
 	// Cause is nil if the log has no error to show.
 	Cause       *Cause
 	Explanation Explanation
+	// ExitCode is the first that the log gave for one of the dying processes.
+	ExitCode scan.Opt[int]
 	// Position is that of the record that showed the death.
 	Position record.Position
 }
@@ -77,6 +81,12 @@ func (f *faults) openDeath(at time.Time, position record.Position) *death {
 		f.death = &death{at: at, position: position}
 	}
 	return f.death
+}
+
+func (f *faults) noteExitCode(text string) {
+	if !f.exitCode.Known {
+		f.exitCode = syntax.ExitCode(text)
+	}
 }
 
 // offer gives the death a cause, unless it has one that is more than a symptom.
@@ -105,6 +115,7 @@ func (s *Server) fatal(line *syntax.FatalLine, at time.Time) {
 	d.certain = d.certain || !line.Survivable || s.Status == Starting
 	d.firsthand = d.firsthand || !line.Secondhand
 	d.atStart = d.atStart || line.AtStart
+	s.Run.faults.noteExitCode(line.Text)
 	told := record.Exception{Type: line.Type, Text: line.Text}
 	switch {
 	case line.Type == "" && line.Text != "":
@@ -224,6 +235,7 @@ func (s *Server) cancelDeath() {
 		s.hold(&Exception{Cause: *d.cause})
 	}
 	s.Run.faults.death = nil
+	s.Run.faults.exitCode = scan.Opt[int]{}
 }
 
 // concludeFaults decides what is open, because the run will print no more.
@@ -278,7 +290,7 @@ func (s *Server) die() {
 		s.stop(d.at)
 		return
 	}
-	f := &Failure{At: d.at, Position: d.position, Cause: cause, Explanation: s.explanationOf(cause), AtStart: s.Status == Starting}
+	f := &Failure{At: d.at, Position: d.position, Cause: cause, Explanation: s.explanationOf(cause), ExitCode: s.Run.faults.exitCode, AtStart: s.Status == Starting}
 	if s.Status == "" {
 		family := f.Explanation.Family
 		f.AtStart = d.atStart || family == rules.KVCacheTooSmall || family == rules.InvalidConfig || family == rules.PortInUse

@@ -52,6 +52,7 @@ func (s *Server) processEnded(end syntax.ProcessEnd, at time.Time) {
 		f.crash = &crash{cause: cause}
 	}
 	if isServer {
+		f.noteExitCode(end.Text)
 		s.confirmCrash()
 	}
 	// Native code goes on to print its stack, but a host has said all.

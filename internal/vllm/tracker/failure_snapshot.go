@@ -8,7 +8,7 @@ import (
 func (f *faults) snapshot() state.Faults {
 	saved := state.Faults{
 		Suspect: f.suspect.snapshot(), Interrupted: f.interrupted, EngineSignal: f.engineSignal, Seen: f.seen,
-		Accelerator: f.accelerator, Figures: f.figures, ServerPID: f.serverPID, Shutdown: f.shutdown,
+		Accelerator: f.accelerator, Figures: f.figures, ServerPID: f.serverPID, Shutdown: f.shutdown, ExitCode: f.exitCode,
 		Clues: state.Each(f.clues, func(c clue) state.Clue { return state.Clue{At: c.at, Key: c.key, Line: c.line} }),
 	}
 	for _, e := range f.exceptions {
@@ -29,7 +29,7 @@ func (f *faults) snapshot() state.Faults {
 }
 
 func restoreFaults(s *state.Faults) faults {
-	f := faults{suspect: restoreCause(s.Suspect), interrupted: s.Interrupted, engineSignal: s.EngineSignal, shutdown: s.Shutdown, seen: s.Seen}
+	f := faults{suspect: restoreCause(s.Suspect), interrupted: s.Interrupted, engineSignal: s.EngineSignal, shutdown: s.Shutdown, seen: s.Seen, exitCode: s.ExitCode}
 	f.evidence = evidence{
 		accelerator: s.Accelerator, figures: s.Figures, serverPID: s.ServerPID,
 		clues: state.Each(s.Clues, func(c state.Clue) clue { return clue{at: c.At, key: c.Key, line: c.Line} }),

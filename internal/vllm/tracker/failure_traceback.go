@@ -61,6 +61,7 @@ func (s *Server) serverTraceback(b *record.Block) {
 	harmless := b.Level == record.Warning || s.catalogue().Is(rules.Harmless, rules.Error{Text: b.Lead, Frames: b.Chain[len(b.Chain)-1].Frames})
 	switch {
 	case f.dying() && !harmless:
+		f.noteExitCode(b.Chain[len(b.Chain)-1].Text)
 		s.explainDeath(cause)
 	case f.dying(): // noise of the exit
 	default:

@@ -48,6 +48,8 @@ type Request struct {
 	Outcome   Outcome
 	ErrorType string
 	Parent    Parent
+	// Past is set by a sink that passed over its arrival.
+	Past bool
 
 	Sampling     syntax.Sampling
 	LoRA         string

@@ -63,7 +63,7 @@ func restoreRequests(s *state.Requests) requests {
 
 func (r *Request) snapshot() state.Request {
 	return state.Request{
-		Key: r.key, ID: r.ID, Operation: r.Operation, Start: r.Start, Ordinal: r.Ordinal, Precise: r.precise, Parent: r.Parent,
+		Key: r.key, ID: r.ID, Operation: r.Operation, Start: r.Start, Ordinal: r.Ordinal, Precise: r.precise, Past: r.Past, Parent: r.Parent,
 		End: r.End, Timing: string(r.Timing), Outcome: string(r.Outcome), ErrorType: r.ErrorType,
 		Sampling: state.Sampling(r.Sampling), LoRA: r.LoRA, Arrival: snapshotLoad(r.Arrival),
 		InputTokens: r.InputTokens, OutputTokens: r.OutputTokens, FirstToken: r.FirstToken,
@@ -73,7 +73,7 @@ func (r *Request) snapshot() state.Request {
 
 func restoreRequest(r state.Request) *Request {
 	return &Request{
-		key: r.Key, ID: r.ID, Operation: r.Operation, Start: r.Start, Ordinal: r.Ordinal, precise: r.Precise, Parent: r.Parent,
+		key: r.Key, ID: r.ID, Operation: r.Operation, Start: r.Start, Ordinal: r.Ordinal, precise: r.Precise, Past: r.Past, Parent: r.Parent,
 		End: r.End, Timing: Timing(r.Timing), Outcome: Outcome(r.Outcome), ErrorType: r.ErrorType,
 		Sampling: syntax.Sampling(r.Sampling), LoRA: r.LoRA, Arrival: restoreLoad(r.Arrival),
 		InputTokens: r.InputTokens, OutputTokens: r.OutputTokens, FirstToken: r.FirstToken,

@@ -27,6 +27,8 @@ type topology struct {
 	enginesLeft int
 	// batchOpen is set while an offline run's progress bar is short of its end.
 	batchOpen bool
+	// scriptWentOn is set if an offline run's script has printed since the last stats line.
+	scriptWentOn bool
 }
 
 // noteLaunch applies what a version or args line says about the way of running.
@@ -110,6 +112,17 @@ func (s *Server) batch(done bool, at time.Time) {
 	if run.Role == Offline {
 		run.topology.batchOpen = !done
 		s.serving(at)
+	}
+}
+
+// observeScript looks for a script's own output. It shows that the call into vLLM has returned, whatever work the last report had.
+func (s *Server) observeScript(t *Text, at time.Time) {
+	if s.Status != Ready || !s.offline() || s.Run.topology.batchOpen {
+		return
+	}
+	if t.Alone && t.Kind == syntax.Other && syntax.IsScriptOutput(t.Record) {
+		s.Run.topology.scriptWentOn = true
+		s.clear(Stalled, at, nil)
 	}
 }
 

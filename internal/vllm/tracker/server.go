@@ -114,9 +114,11 @@ type Origin struct {
 	Stamp time.Time
 	// Precise is set if At is finer than a second, and Untimed if it is only the previous record's.
 	Precise, Untimed bool
-	Process          syntax.Process
-	PID              int
-	Context          *record.Context
+	// Doubt is how much of the time since the last record may be only the difference between two zones.
+	Doubt   time.Duration
+	Process syntax.Process
+	PID     int
+	Context *record.Context
 }
 
 // Handle applies one record's message.
@@ -147,6 +149,7 @@ type Text struct {
 // Observe follows Handle.
 func (s *Server) Observe(t *Text, o *Origin) {
 	s.observeHost(t)
+	s.observeScript(t, o.At)
 	s.observeFaults(t, o)
 	s.observeFindings(t, o)
 }
@@ -191,7 +194,7 @@ func (s *Server) moveTo(m *syntax.Message, o *Origin, step time.Duration) {
 	s.Settle(o.At)
 	s.expireRequests(o.At)
 	if s.provesSameRun(m, o) {
-		s.checkTime(o.At, m)
+		s.checkTime(o.At.Add(-o.Doubt), m)
 	}
 }
 

@@ -52,6 +52,7 @@ func (r *Run) snapshot() state.Run {
 		Role:     string(r.Role),
 		Topology: state.Topology{
 			Supervised: r.topology.supervised, WorkersOnly: r.topology.workersOnly, EnginesLeft: r.topology.enginesLeft, BatchOpen: r.topology.batchOpen,
+			ScriptWentOn: r.topology.scriptWentOn,
 		},
 		Sleep:  state.Sleep{Since: r.Sleep.Since, Scheduler: r.Sleep.scheduler, Weights: r.Sleep.weights, KVCache: r.Sleep.kvCache},
 		Faults: r.faults.snapshot(),
@@ -74,6 +75,7 @@ func restoreRun(r *state.Run) Run {
 		Role:          role,
 		topology: topology{
 			supervised: r.Topology.Supervised, workersOnly: r.Topology.WorkersOnly, enginesLeft: r.Topology.EnginesLeft, batchOpen: r.Topology.BatchOpen,
+			scriptWentOn: r.Topology.ScriptWentOn,
 		},
 		Sleep:  Sleep{Since: r.Sleep.Since, scheduler: r.Sleep.Scheduler, weights: r.Sleep.Weights, kvCache: r.Sleep.KVCache},
 		Asleep: r.Sleep.Scheduler || r.Sleep.Weights || r.Sleep.KVCache,

@@ -52,6 +52,8 @@ func (f *feed) Line(text []byte, cut bool) {
 	f.source.LineAt(text, cut, f.at, envelope.Position{File: f.file, Line: int32(f.place.Line)})
 }
 
+func (f *feed) Preview(end []byte, written time.Time) { f.source.Preview(end, written) }
+
 func (f *feed) Stream(stderr bool)       { f.source.SetStream(stderr) }
 func (f *feed) Ignores(text []byte) bool { return f.source.Ignores(text) }
 func (f *feed) Restart()                 { f.source.Restart(time.Now()) }

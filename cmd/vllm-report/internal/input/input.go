@@ -63,20 +63,48 @@ func (r *Reader) Read(paths []string, stdin io.Reader) {
 			stored = append(stored, path)
 		}
 	}
+	tail.ReadOnce(stored, r.options(r.lost), r.readLog)
+}
+
+func (r *Reader) options(unreadable func(string, error)) tail.Options {
 	options := r.Files
 	options.Glance = origin.Glancer(r.Engine)
 	options.MayLaunch = engine.MayLaunch
-	options.Unreadable = r.lost
-	tail.ReadOnce(stored, options, r.readLog)
+	options.Unreadable = unreadable
+	return options
+}
+
+// Inputs returns the files that Read would read if nothing were excluded.
+func (r *Reader) Inputs(paths []string, stdin io.Reader) (inputs []os.FileInfo) {
+	if file, ok := stdin.(*os.File); ok && slices.Contains(paths, Stdin) {
+		paths = append(slices.Clone(paths), file.Name())
+	}
+	options := r.options(func(string, error) {})
+	options.Exclude = nil
+	files := slices.Clone(paths)
+	tail.ReadOnce(paths, options, func(log *tail.Whole) { files = append(files, log.Files()...) })
+	for _, path := range files {
+		if info, err := os.Stat(path); err == nil {
+			inputs = append(inputs, info)
+		}
+	}
+	return inputs
 }
 
 // WithPartners adds a job's .err to its .out, and the other way round. The cause of a death can be in either.
 func WithPartners(paths []string) []string {
 	all := slices.Clone(paths)
 	for _, path := range paths {
-		ending := filepath.Ext(path)
-		other, isPaired := map[string]string{".out": ".err", ".err": ".out"}[ending]
-		partner := strings.TrimSuffix(path, ending) + other
+		id, _ := tail.Identify(path)
+		other, isPaired := id.Stderr()
+		if !isPaired {
+			other, isPaired = id.Stdout()
+		}
+		// A rotation's partner has the same suffix.
+		partner := other.Path() + strings.TrimPrefix(filepath.Base(path), id.Base)
+		if !isFile(partner) {
+			partner = other.Path()
+		}
 		if isPaired && isFile(path) && isFile(partner) && !slices.Contains(all, partner) {
 			all = append(all, partner)
 		}

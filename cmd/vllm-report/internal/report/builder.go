@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/otelcol-vllm/otelcol-vllm/cmd/vllm-report/internal/words"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/engine"
@@ -24,7 +23,6 @@ type Builder struct {
 	Alarms Alarms
 
 	input Input
-	zone  *time.Location
 	// open are the observers of the log that is being read.
 	open    []*observer
 	servers []*Server
@@ -34,9 +32,9 @@ type Builder struct {
 	firstUnparsed Place
 }
 
-// NewBuilder returns a builder that gives times in zone.
-func NewBuilder(input Input, zone *time.Location) *Builder {
-	return &Builder{input: input, zone: zone, groups: map[groupKey]*group{}}
+// NewBuilder returns a builder with no servers.
+func NewBuilder(input Input) *Builder {
+	return &Builder{input: input, groups: map[groupKey]*group{}}
 }
 
 // Observe is the function for engine.Observe.
@@ -84,8 +82,6 @@ func (b *Builder) noteUnparsed(position envelope.Position) {
 func (b *Builder) locate(position envelope.Position) Place {
 	return Place{File: b.input.Path(position.File), Line: int(position.Line)}
 }
-
-func (b *Builder) local(t time.Time) time.Time { return t.In(b.zone) }
 
 func (l Level) rank() int { return slices.Index([]Level{Error, Warn, Info, OK}, l) }
 

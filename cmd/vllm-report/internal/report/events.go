@@ -85,7 +85,7 @@ func (o *observer) Sent(batches *emit.Batches, position envelope.Position) {
 	place := o.builder.locate(position)
 	o.builder.Alarms.Note(batches)
 	eachRecord(batches, func(record plog.LogRecord) {
-		o.addEvent(r, &event{LogRecord: record, at: o.builder.local(record.Timestamp().AsTime()), place: place})
+		o.addEvent(r, &event{LogRecord: record, at: record.Timestamp().AsTime().In(o.view.Zone()), place: place})
 	})
 	if len(batches.Traces) > 0 {
 		o.addStart(r, batches.Traces, position)

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"go.opentelemetry.io/collector/pdata/plog"
 
@@ -90,8 +91,8 @@ func (all *messages) like(m *Message) *Message {
 }
 
 // handOver moves the messages that a new process printed before it was known to be the next run.
-func (r *run) handOver(next *run) {
-	if !next.Begin.After(r.last) || !next.Begin.After(r.End) {
+func (r *run) handOver(next *run, last time.Time) {
+	if !next.Begin.After(last) || !next.Begin.After(r.End) {
 		return
 	}
 	all := r.newest()

@@ -83,13 +83,13 @@ func (o *observer) openRun() {
 		Run:     &Run{Number: o.server.RunCount, Place: o.builder.locate(view.Position)},
 		ordinal: view.Run.Ordinal, messages: newMessages(), late: newMessages(), last: view.Now, position: view.Position,
 	}
-	next.Begin = o.builder.local(cmp.Or(view.First, view.Now))
+	next.Begin = o.local(cmp.Or(view.First, view.Now))
 	if previous := o.current; previous != nil {
-		next.Begin = o.builder.local(view.Now)
+		next.Begin = o.local(view.Now)
 		if !view.Run.Began.Equal(previous.began) && !view.Run.Began.IsZero() {
-			next.Begin = o.builder.local(view.Run.Began)
+			next.Begin = o.local(view.Run.Began)
 		}
-		previous.handOver(next)
+		previous.handOver(next, o.local(previous.last))
 		o.closeRun(Vanished)
 	}
 	o.current = next
@@ -107,8 +107,8 @@ func (o *observer) active() *run {
 	if !now.Before(r.last) {
 		r.last = now
 		r.position = o.view.Position
-	} else if r.Startup == nil && now.Before(r.Begin) {
-		r.Begin = o.builder.local(now)
+	} else if r.Startup == nil && o.local(now).Before(r.Begin) {
+		r.Begin = o.local(now)
 	}
 	return r
 }
@@ -118,7 +118,7 @@ func (o *observer) closeRun(outcome Outcome) {
 	o.countRound()
 	r := o.current
 	if r.End.IsZero() {
-		r.End = o.builder.local(r.last)
+		r.End = o.local(r.last)
 		r.EndPlace = o.builder.locate(r.position)
 	}
 	if r.Begin.IsZero() || r.Begin.After(r.End) {
@@ -142,12 +142,15 @@ func (o *observer) close() {
 		o.active()
 	}
 	o.closeRun(cmp.Or(Outcome(o.view.Status), Unknown))
-	o.server.Timeline = o.timeline.export(o.builder.zone)
+	o.server.Timeline = o.timeline.export(o.local)
 	o.server.Resource = map[string]string{}
 	for key, value := range o.view.Resource().All() {
 		o.server.Resource[key] = value.AsString()
 	}
 }
+
+// local returns the true time of one on the log's clock, in the log's zone.
+func (o *observer) local(t time.Time) time.Time { return o.view.Instant(t).In(o.view.Zone()) }
 
 // Changed implements engine.Observer.
 func (o *observer) Changed() { o.run() }

@@ -52,8 +52,8 @@ func (o *observer) addStart(r *run, traces []ptrace.Traces, end envelope.Positio
 	}
 	start.Phases = nested(start.Phases)
 	r.Startup = start
-	r.Begin = o.builder.local(began)
-	r.last = ended
+	r.Begin = began.In(o.view.Zone())
+	r.last = o.view.Run.Began.Add(ended.Sub(began))
 	r.position = end
 }
 

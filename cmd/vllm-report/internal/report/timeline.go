@@ -94,7 +94,7 @@ func (t *timeline) merge(number int64, s *step) {
 	into.add(s)
 }
 
-func (t *timeline) export(zone *time.Location) *Timeline {
+func (t *timeline) export(local func(time.Time) time.Time) *Timeline {
 	if len(t.steps) == 0 {
 		return nil
 	}
@@ -104,7 +104,7 @@ func (t *timeline) export(zone *time.Location) *Timeline {
 		l := s.highest
 		l.inputRate = s.inputSum / float64(s.reports)
 		l.outputRate = s.outputSum / float64(s.reports)
-		exported.Points = append(exported.Points, Point{Time: time.Unix(number*t.seconds, 0).In(zone), Load: l.export()})
+		exported.Points = append(exported.Points, Point{Time: local(time.Unix(number*t.seconds, 0)), Load: l.export()})
 	}
 	return exported
 }

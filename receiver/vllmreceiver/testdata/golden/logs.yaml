@@ -28,6 +28,9 @@ resourceLogs:
               - key: event.name
                 value:
                   stringValue: vllm.server.starting
+              - key: log.record.uid
+                value:
+                  stringValue: 3d343ad496f1389d27dca4dc11003b07
             body:
               stringValue: vLLM 0.6.3 is starting
             eventName: vllm.server.starting
@@ -71,6 +74,9 @@ resourceLogs:
               - key: event.name
                 value:
                   stringValue: vllm.server.ready
+              - key: log.record.uid
+                value:
+                  stringValue: 599beb6651f3665da078866be64d5ce7
               - key: vllm.startup.duration
                 value:
                   doubleValue: 20
@@ -95,6 +101,9 @@ resourceLogs:
               - key: event.name
                 value:
                   stringValue: vllm.server.stopped
+              - key: log.record.uid
+                value:
+                  stringValue: c07d0e240713ea03e15646e14870cbf1
               - key: vllm.server.phase
                 value:
                   stringValue: serving
@@ -136,6 +145,9 @@ resourceLogs:
               - key: event.name
                 value:
                   stringValue: vllm.server.starting
+              - key: log.record.uid
+                value:
+                  stringValue: e2101009cf8029d959c0d5d9254163ce
             body:
               stringValue: vLLM 0.10.2 is starting
             eventName: vllm.server.starting
@@ -179,6 +191,9 @@ resourceLogs:
               - key: event.name
                 value:
                   stringValue: vllm.finding
+              - key: log.record.uid
+                value:
+                  stringValue: 577687e5555a738131f15a3e322e40ed
               - key: vllm.finding.name
                 value:
                   stringValue: secret_logged
@@ -204,6 +219,9 @@ resourceLogs:
               - key: event.name
                 value:
                   stringValue: vllm.server.failed
+              - key: log.record.uid
+                value:
+                  stringValue: ba85bcd2f30843a04eb1c8db8c260c78
               - key: error.type
                 value:
                   stringValue: kv_cache_too_small
@@ -287,6 +305,9 @@ resourceLogs:
               - key: event.name
                 value:
                   stringValue: vllm.server.starting
+              - key: log.record.uid
+                value:
+                  stringValue: f52ebb73da0aa5ad18ff2604012b3b7c
             body:
               stringValue: vLLM 0.10.2 is starting
             eventName: vllm.server.starting
@@ -330,6 +351,9 @@ resourceLogs:
               - key: event.name
                 value:
                   stringValue: vllm.finding
+              - key: log.record.uid
+                value:
+                  stringValue: 51bd3351b20d6b941aace88c3ab45606
               - key: vllm.finding.name
                 value:
                   stringValue: secret_logged
@@ -355,6 +379,9 @@ resourceLogs:
               - key: event.name
                 value:
                   stringValue: vllm.server.ready
+              - key: log.record.uid
+                value:
+                  stringValue: 47a6a2e3b3450024a102fe027ab14b3c
               - key: vllm.changes
                 value:
                   arrayValue:
@@ -404,6 +431,9 @@ resourceLogs:
               - key: event.name
                 value:
                   stringValue: vllm.condition.raised
+              - key: log.record.uid
+                value:
+                  stringValue: 1554f0fb5143d64fe5da9b0613990729
               - key: vllm.condition.name
                 value:
                   stringValue: kv_saturated
@@ -441,6 +471,9 @@ resourceLogs:
               - key: event.name
                 value:
                   stringValue: vllm.request.received
+              - key: log.record.uid
+                value:
+                  stringValue: 19eba23fe94789a399d6f3e44b89a89f
               - key: gen_ai.response.id
                 value:
                   stringValue: chatcmpl-1
@@ -462,6 +495,9 @@ resourceLogs:
               - key: event.name
                 value:
                   stringValue: vllm.finding
+              - key: log.record.uid
+                value:
+                  stringValue: d7d6d30f73e0846fe61c3c8510687458
               - key: vllm.finding.name
                 value:
                   stringValue: prompts_logged
@@ -487,6 +523,9 @@ resourceLogs:
               - key: event.name
                 value:
                   stringValue: vllm.request.ended
+              - key: log.record.uid
+                value:
+                  stringValue: ea63f686b3e6f9d6ba49dada2b433de0
               - key: gen_ai.response.id
                 value:
                   stringValue: chatcmpl-1
@@ -520,6 +559,9 @@ resourceLogs:
               - key: event.name
                 value:
                   stringValue: vllm.http.request
+              - key: log.record.uid
+                value:
+                  stringValue: e58b866c7f007adc7f9bb308133daf09
               - key: http.request.method
                 value:
                   stringValue: POST
@@ -542,6 +584,9 @@ resourceLogs:
               - key: event.name
                 value:
                   stringValue: vllm.condition.cleared
+              - key: log.record.uid
+                value:
+                  stringValue: bbca226872c765daffe56207ad90332d
               - key: vllm.condition.name
                 value:
                   stringValue: kv_saturated
@@ -573,6 +618,9 @@ resourceLogs:
               - key: event.name
                 value:
                   stringValue: vllm.exception
+              - key: log.record.uid
+                value:
+                  stringValue: ca8bd554032af991fc51bf501bd5c6f9
               - key: exception.type
                 value:
                   stringValue: ValueError

@@ -1,0 +1,59 @@
+package emit
+
+import (
+	"encoding/hex"
+	"time"
+
+	"github.com/otelcol-vllm/otelcol-vllm/internal/state"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/tracker"
+)
+
+// An event's uid must be the same whenever its lines are read again. Its own time will not do: a line that has none
+// is dated by its arrival. So the uid is made of a time that the log printed, and the event's number since then.
+
+// Passed follows each record. The time is zero unless the record has its own.
+func (e *Emitter) Passed(at time.Time) {
+	// Processes that share a log write a little out of order, and a time that came again would give its numbers again.
+	const disorder = time.Minute
+	anchor := &e.totals.uids.Anchor
+	if e.Logs && !at.IsZero() && (at.After(*anchor) || anchor.Sub(at) > disorder) {
+		*anchor = at
+	}
+}
+
+// lineUID is for an event that follows from the latest lines.
+func (e *Emitter) lineUID(kind string) spanIDs { return e.nextUID(kind, e.totals.uids.Anchor, 0) }
+
+// runUID is for an event that a run has once, however long after its lines that is decided.
+func (e *Emitter) runUID(kind string) spanIDs {
+	run := &e.server.Run
+	if run.Began.IsZero() {
+		return e.lineUID(kind)
+	}
+	return e.nextUID(kind, run.Began, run.Ordinal)
+}
+
+// requestUID is for a request's first event, number 0, or its last. Negative ordinals keep them apart from the ids of spans.
+func (e *Emitter) requestUID(r *tracker.Request, event int) spanIDs {
+	return e.ids(r.ID, r.Start, -1-2*r.Ordinal-event)
+}
+
+func (e *Emitter) nextUID(kind string, anchor time.Time, ordinal int) spanIDs {
+	uids := &e.totals.uids
+	count := uids.Counts[kind]
+	if count == nil {
+		count = &state.EventCount{}
+		if uids.Counts == nil {
+			uids.Counts = map[string]*state.EventCount{}
+		}
+		uids.Counts[kind] = count
+	}
+	if !count.Since.Equal(anchor) {
+		*count = state.EventCount{Since: anchor}
+	}
+	count.Events++
+	return e.ids(kind, anchor, ordinal<<32+count.Events)
+}
+
+// uid is the value of `log.record.uid`.
+func (ids spanIDs) uid() string { return hex.EncodeToString(ids.trace[:]) }

@@ -1,0 +1,1 @@
+conditions: {"stalled": {"for": "60s"}}
