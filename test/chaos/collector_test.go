@@ -25,14 +25,14 @@ type collector struct {
 }
 
 func newCollector(t *testing.T, dir, endpoint string) *collector {
-	config := harness.ReceiverConfig(harness.Map{
+	config := harness.ReceiverConfig(harness.SendAll(harness.Map{
 		"include":             []string{filepath.Join(dir, "plain", "*.log*"), filepath.Join(dir, "pods", "*", "*", "*.log*")},
 		"stats_interval":      statsInterval.String(),
 		"collection_interval": collectionInterval.String(),
 		"conditions":          harness.Map{"stalled": harness.Map{"for": stalledFor.String()}},
 		// The ledger follows secret_logged. These two depend on the traffic.
 		"findings": harness.Map{"prompts_logged": harness.Map{"enabled": false}, "server_errors": harness.Map{"enabled": false}},
-	}, endpoint).WithStorage(filepath.Join(dir, "storage"))
+	}), endpoint).WithStorage(filepath.Join(dir, "storage"))
 	exporter := config.Exporters["otlp_grpc"].(harness.Map)
 	// The queue is small so that an outage soon reaches the receiver, and has one consumer so that it keeps its order.
 	exporter["sending_queue"] = harness.Map{"storage": "file_storage", "block_on_overflow": true, "queue_size": 8, "num_consumers": 1}
