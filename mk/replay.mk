@@ -11,5 +11,5 @@ replay: export REPLAY_LOG = $(value LOG)
 replay: export REPLAY_OTLP = $(value OTLP)
 replay: export REPLAY_SET = $(value SET)
 replay: $(BIN) bin/vllm-report ## Print a log's telemetry and a report [LOG=file] [OTLP=host:port] [SET='option=value'] [ALL=1]
-	@go build -o $(TOOLS)/replay ./cmd/replay
+	@go build -o $(TOOLS)/replay ./tools/replay
 	@$(TOOLS)/replay -bin $(BIN) -report $(REPORT) -log "$$REPLAY_LOG" -otlp "$$REPLAY_OTLP" -set "$$REPLAY_SET" $(if $(ALL),-all)

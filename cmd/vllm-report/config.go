@@ -2,13 +2,13 @@ package main
 
 import (
 	"errors"
-	"flag"
 	"fmt"
 	"maps"
 	"os"
 	"slices"
 	"strings"
 
+	"github.com/spf13/pflag"
 	"go.opentelemetry.io/collector/confmap"
 	"go.yaml.in/yaml/v3"
 
@@ -23,7 +23,7 @@ type receiverFlags struct {
 	rules, exclude []string
 }
 
-func (r *receiverFlags) register(flags *flag.FlagSet) {
+func (r *receiverFlags) register(flags *pflag.FlagSet) {
 	r.values = map[string]any{}
 	flags.StringVar(&r.file, "config", "", "")
 	flags.Func("set", "", r.set)
@@ -33,12 +33,8 @@ func (r *receiverFlags) register(flags *flag.FlagSet) {
 			return nil
 		})
 	}
-	for name, list := range map[string]*[]string{"rules": &r.rules, "exclude": &r.exclude} {
-		flags.Func(name, "", func(value string) error {
-			*list = append(*list, value)
-			return nil
-		})
-	}
+	flags.StringArrayVar(&r.rules, "rules", nil, "")
+	flags.StringArrayVar(&r.exclude, "exclude", nil, "")
 }
 
 // textOptions take their value as it is. A regular expression or a model's name may look like YAML.

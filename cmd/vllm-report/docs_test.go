@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/spf13/pflag"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -46,7 +47,7 @@ func TestDocsShowTheRealOutput(t *testing.T) {
 
 func TestManualAndHelpNameEveryFlag(t *testing.T) {
 	flags := newFlagSet(&options{}, &receiverFlags{})
-	flags.VisitAll(func(f *flag.Flag) {
+	flags.VisitAll(func(f *pflag.Flag) {
 		assert.Regexp(t, `\s--?`+f.Name+`\b`, usage)
 		assert.Regexp(t, "`--?"+f.Name+`\b`, string(read(t, manual)))
 	})

@@ -6,12 +6,13 @@ package main
 
 import (
 	"errors"
-	"flag"
 	"fmt"
 	"io"
 	"os"
 	"runtime/debug"
 	"strings"
+
+	"github.com/spf13/pflag"
 
 	"github.com/otelcol-vllm/otelcol-vllm/cmd/vllm-report/internal/words"
 )
@@ -39,7 +40,7 @@ func main() {
 func run(args []string, std streams) int {
 	o, err := parseOptions(args, isTerminal(std.in))
 	switch {
-	case errors.Is(err, flag.ErrHelp):
+	case errors.Is(err, pflag.ErrHelp):
 		fmt.Fprint(std.out, usage)
 		return exitOK
 	case errors.Is(err, errNoInput):

@@ -2,13 +2,14 @@ package main
 
 import (
 	"errors"
-	"flag"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/spf13/pflag"
 
 	"github.com/otelcol-vllm/otelcol-vllm/cmd/vllm-report/internal/input"
 	"github.com/otelcol-vllm/otelcol-vllm/cmd/vllm-report/internal/report"
@@ -72,13 +73,11 @@ type options struct {
 }
 
 // newFlagSet gives no flag a description: usage has them.
-func newFlagSet(o *options, receiver *receiverFlags) *flag.FlagSet {
-	flags := flag.NewFlagSet("vllm-report", flag.ContinueOnError)
+func newFlagSet(o *options, receiver *receiverFlags) *pflag.FlagSet {
+	flags := pflag.NewFlagSet("vllm-report", pflag.ContinueOnError)
 	flags.SetOutput(io.Discard)
-	flags.StringVar(&o.format, "format", "", "")
-	flags.StringVar(&o.format, "f", "", "")
-	flags.StringVar(&o.output, "output", "", "")
-	flags.StringVar(&o.output, "o", "", "")
+	flags.StringVarP(&o.format, "format", "f", "", "")
+	flags.StringVarP(&o.output, "output", "o", "", "")
 	flags.StringVar(&o.colour, "color", "auto", "")
 	flags.BoolVar(&o.brief, "brief", false, "")
 	flags.BoolVar(&o.all, "all", false, "")
@@ -92,11 +91,15 @@ func newFlagSet(o *options, receiver *receiverFlags) *flag.FlagSet {
 func parseOptions(args []string, stdinIsTerminal bool) (*options, error) {
 	o := &options{}
 	var receiver receiverFlags
-	var err error
-	o.paths, err = parseMixed(newFlagSet(o, &receiver), args)
-	if err != nil || o.version {
-		return o, err
+	flags := newFlagSet(o, &receiver)
+	err := flags.Parse(args)
+	if err != nil {
+		return nil, fmt.Errorf("%w\n`vllm-report --help` lists the flags", err)
 	}
+	if o.version {
+		return o, nil
+	}
+	o.paths = flags.Args()
 	if o.format == "" {
 		o.format = formatFor(o.output)
 	}
@@ -116,25 +119,6 @@ func parseOptions(args []string, stdinIsTerminal bool) (*options, error) {
 		return nil, errNoInput
 	}
 	return o, o.check()
-}
-
-// parseMixed lets flags follow paths, and returns the paths.
-func parseMixed(flags *flag.FlagSet, args []string) (paths []string, err error) {
-	var onlyPaths []string
-	if i := slices.Index(args, "--"); i >= 0 {
-		onlyPaths = args[i+1:]
-		args = args[:i]
-	}
-	for {
-		if err := flags.Parse(args); err != nil {
-			return nil, fmt.Errorf("%w\n`vllm-report --help` lists the flags", err)
-		}
-		if flags.NArg() == 0 {
-			return append(paths, onlyPaths...), nil
-		}
-		paths = append(paths, flags.Arg(0))
-		args = flags.Args()[1:]
-	}
 }
 
 func formatFor(output string) string {

@@ -11,7 +11,7 @@ import (
 
 // fileLogHints say what to do about each option of file_log that this receiver does not have.
 var fileLogHints = map[string]string{
-	"encoding":                      "remove it. UTF-8 and UTF-16 are told apart by a file's first bytes",
+	"encoding":                      "remove it. UTF-16 is known by its byte order mark",
 	"operators":                     "remove it. CRI, Docker and journal wrappers are known. Use line_prefix for another prefix, or keep file_log and feed the vllm connector",
 	"multiline":                     "remove it. Tracebacks and other records of several lines are joined without a pattern",
 	"header":                        "remove it. Lines that are not vLLM's are passed over",

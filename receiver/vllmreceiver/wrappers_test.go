@@ -112,6 +112,7 @@ func TestTheSameRunGivesTheSameTelemetryThroughEveryWrapper(t *testing.T) {
 			unwritten[name+".log"] = wrap.Bytes(run)
 			r.write(name+".log", nil)
 		}
+		r.write("UTF-16.log", []byte{0xff, 0xfe})
 		r.start()
 		for _, size := range randomSizes(random) {
 			for name, rest := range unwritten {

@@ -17,26 +17,18 @@ const (
 	utf16BE = "utf-16be"
 )
 
-// sniff knows UTF-16 by its byte order mark, or by the NUL in each of its first ASCII characters.
-func sniff(head []byte) string {
-	ascii := func(low, high int) bool {
-		return len(head) >= 4 && head[low] != 0 && head[high] == 0 && head[low+2] != 0 && head[high+2] == 0
-	}
+// markBytes is the length of UTF-16's byte order mark.
+const markBytes = 2
+
+// encodingOf knows UTF-16 by its byte order mark.
+func encodingOf(head []byte) string {
 	switch {
-	case bytes.HasPrefix(head, []byte{0xff, 0xfe}) || ascii(0, 1):
+	case bytes.HasPrefix(head, []byte{0xff, 0xfe}):
 		return utf16LE
-	case bytes.HasPrefix(head, []byte{0xfe, 0xff}) || ascii(1, 0):
+	case bytes.HasPrefix(head, []byte{0xfe, 0xff}):
 		return utf16BE
 	}
 	return utf8
-}
-
-// canSniff reports whether a file's first bytes are enough to tell its encoding.
-func canSniff(head []byte) bool {
-	if len(head) >= 4 {
-		return true
-	}
-	return len(head) >= 2 && head[0] != 0 && head[1] != 0
 }
 
 // decode may change raw, and return a part of it.
@@ -46,11 +38,11 @@ func (d *decoder) decode(raw []byte) []byte {
 		d.Rest = nil
 	}
 	if d.Encoding == "" {
-		if !canSniff(raw) {
+		if len(raw) < markBytes {
 			d.Rest = bytes.Clone(raw)
 			return nil
 		}
-		d.Encoding = sniff(raw)
+		d.Encoding = encodingOf(raw)
 	}
 	if d.Encoding != utf8 {
 		order := unicode.LittleEndian

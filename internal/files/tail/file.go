@@ -106,11 +106,11 @@ func (f *file) skipToEnd(newest bool) {
 		h.unzipper = nil
 		return
 	}
-	if n < 4 || !f.skipTo(h, h.info.Size()) {
+	if n < markBytes || !f.skipTo(h, h.info.Size()) {
 		f.offset = 0
 		return
 	}
-	f.decoder = decoder{Encoding: sniff(head[:n]), HasText: true, HasLines: true}
+	f.decoder = decoder{Encoding: encodingOf(head[:n]), HasText: true, HasLines: true}
 	var last [2]byte
 	_, _ = h.readAt(last[:], f.offset-2) // unread, it counts as the middle of a line
 	f.splitter.Skipping = newest && last[1] != '\n' && last != [2]byte{'\n', 0}

@@ -2,6 +2,7 @@ package tail
 
 import (
 	"bytes"
+	"errors"
 	"os"
 	"time"
 )
@@ -58,16 +59,23 @@ func (w *Whole) Files() (paths []string) {
 	return paths
 }
 
+// errUnsettled ends a reading whose files keep changing their names or content.
+var errUnsettled = errors.New("its files kept changing, so it was not read to its end")
+
 // Read gives sink every line, the last one too if it lacks its newline. It never calls Peek. Pause can end it early.
+// Unreadable is told if the end was not reached.
 func (w *Whole) Read(sink Sink) {
 	const mostTries = 100
 	counter := &counter{Sink: sink, place: &w.Place, lines: map[string]int{}}
-	// Files that are being rotated settle within moments.
-	for tries := 0; tries < mostTries && !w.log.Read(time.Now(), counter); tries++ {
+	for tries := 1; !w.log.Read(time.Now(), counter); tries++ {
 		if counter.stopped {
 			return
 		}
-		time.Sleep(time.Millisecond)
+		if tries == mostTries {
+			w.log.finder.options.Unreadable(w.ID.Path(), errUnsettled)
+			break
+		}
+		time.Sleep(time.Millisecond) // files that are being rotated settle within moments
 	}
 	w.log.Flush(counter)
 }

@@ -3,6 +3,7 @@ package tail
 import (
 	"bytes"
 	"fmt"
+	"os"
 	"path/filepath"
 	"testing"
 
@@ -33,4 +34,26 @@ func TestReadOnceGivesEachLineItsPlace(t *testing.T) {
 		"job.out job.out:1 listen", "job.out job.err:1 ready", "job.out job.out:2 ", "job.out job.out:3 stats", "job.out job.err:2 exit",
 	}, f.lines)
 	assert.Equal(t, []string{"missing"}, f.unreadable)
+}
+
+// restless gives its file new content whenever a part of it has been read.
+type restless struct {
+	*rig
+	rewrites *int
+}
+
+func (restless) Line([]byte, bool) {}
+
+func (r restless) Pause() bool {
+	*r.rewrites++
+	line := fmt.Sprintf("%0999d\n", *r.rewrites)
+	return os.WriteFile(r.path("a.log"), bytes.Repeat([]byte(line), 2*chunkBytes/len(line)), 0o600) == nil
+}
+
+func TestReadOnceNamesALogThatNeverSettles(t *testing.T) {
+	f := newRig(t, "", "")
+	sink := restless{f, new(int)}
+	sink.Pause()
+	ReadOnce([]string{f.path("a.log")}, f.options, func(log *Whole) { log.Read(sink) })
+	assert.Equal(t, []string{"a.log"}, f.unreadable)
 }

@@ -261,15 +261,14 @@ func TestSkipToEndLeavesOutAHalfWrittenLine(t *testing.T) {
 
 func TestEncodingsSurviveWritesOfOneByte(t *testing.T) {
 	const text = "one é\n模 🙂\n"
-	utf16 := func(order unicode.Endianness, bom unicode.BOMPolicy) string {
-		encoded, err := unicode.UTF16(order, bom).NewEncoder().String(text)
+	utf16 := func(order unicode.Endianness) string {
+		encoded, err := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(text)
 		require.NoError(t, err)
 		return encoded
 	}
 	for name, raw := range map[string]string{
 		"UTF-8": text, "a NUL hole": strings.Repeat("\x00", 50) + text,
-		"UTF-16LE": utf16(unicode.LittleEndian, unicode.UseBOM), "UTF-16BE": utf16(unicode.BigEndian, unicode.UseBOM),
-		"UTF-16LE without a mark": utf16(unicode.LittleEndian, unicode.IgnoreBOM),
+		"UTF-16LE": utf16(unicode.LittleEndian), "UTF-16BE": utf16(unicode.BigEndian),
 	} {
 		f := newRig(t, "", "a.log")
 		var got []string
