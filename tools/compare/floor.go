@@ -91,6 +91,8 @@ func (n *lineCounter) Write(text []byte) (int, error) {
 func recordOutput(ctx context.Context, pattern, options string) (*output, error) {
 	cfg := vllmreceiver.NewDefaultConfig()
 	cfg.Include = []string{pattern}
+	cfg.StartAt = vllmreceiver.StartAtBeginning
+	cfg.Requests.Spans = vllmreceiver.SpansAll
 	var changes map[string]any
 	if err := json.Unmarshal([]byte(cmp.Or(options, "null")), &changes); err != nil {
 		return nil, err
