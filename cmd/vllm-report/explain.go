@@ -1,11 +1,10 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
-	"strings"
 
 	"go.uber.org/zap"
 
@@ -25,13 +24,14 @@ type job struct {
 	reader   input.Reader
 	progress *progress
 	warnings warnings
+	skips    []input.Skip
 	// A job has a builder, or for the format otlp a writer.
 	builder *report.Builder
 	otlp    *otlpWriter
 }
 
 // explain reads the logs and writes the result.
-func explain(o *options, std streams) (*report.Alarms, error) {
+func explain(ctx context.Context, o *options, std streams) (*report.Alarms, error) {
 	j := &job{options: o, std: std, out: newOutput(o.output, std.out), progress: newProgress(std.err, o.paths)}
 	if err := j.assemble(); err != nil {
 		return nil, err
@@ -42,12 +42,18 @@ func explain(o *options, std streams) (*report.Alarms, error) {
 	if j.output != "" {
 		j.reader.Files.Exclude = append(j.reader.Files.Exclude, tail.Escape(j.output))
 	}
-	j.reader.Read(o.paths, std.in)
+	j.reader.Read(ctx, o.paths, std.in)
+	if ctx.Err() != nil {
+		j.warnings.add("the reading was interrupted, so the report ends where it had got to")
+	}
 	j.progress.clear()
 	alarms, err := j.conclude()
 	err = errors.Join(err, j.out.Close())
 	for _, warning := range j.warnings.list() {
 		complain(std.err, warning)
+	}
+	if err == nil && len(j.skips) > 0 {
+		complain(std.err, j.skipNote())
 	}
 	return alarms, err
 }
@@ -124,6 +130,9 @@ func (j *job) conclude() (*report.Alarms, error) {
 		j.warnings.add(warning)
 	}
 	r.Warnings = j.warnings.list()
+	for _, skip := range j.skips {
+		r.Skipped = append(r.Skipped, skip.Path)
+	}
 	return &j.builder.Alarms, j.write(j.out, r)
 }
 
@@ -140,25 +149,4 @@ func (j *job) write(w io.Writer, r *report.Report) error {
 	}
 	o.Colour = wantsColour(j.colour, j.out.path == "" && isTerminal(j.std.out))
 	return render.Text(w, r, o)
-}
-
-func (j *job) noRecord() error {
-	const mostNamed = 3
-	inputs := append([]string{}, j.receiver.Include...)
-	for _, path := range j.paths {
-		if path == input.Stdin {
-			path = "standard input"
-		}
-		inputs = append(inputs, path)
-	}
-	where := strings.Join(inputs, ", ")
-	if len(inputs) > mostNamed {
-		where = fmt.Sprintf("these %d paths", len(inputs))
-	}
-	if j.progress.read == 0 {
-		return fmt.Errorf("found no vLLM record in %s: there was nothing to read", where)
-	}
-	return fmt.Errorf("found no vLLM record in %s\n"+
-		"vLLM's lines look like `INFO 03-14 09:26:53 [loggers.py:123] ...`.\n"+
-		"If yours have something unusual in front, describe it with --line-prefix REGEX", where)
 }

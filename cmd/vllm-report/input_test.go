@@ -138,7 +138,7 @@ func TestLongLineIsCutWithAWarning(t *testing.T) {
 	assert.Contains(t, got.out, "1 named request")
 
 	weights := write(t, filepath.Join(t.TempDir(), "weights.bin"), []byte(strings.Repeat("x", 5000)))
-	assert.Empty(t, command("--set", "max_log_size=2KiB", failedJob, weights).err)
+	assert.NotContains(t, command("--set", "max_log_size=2KiB", failedJob, weights).err, "max_log_size")
 }
 
 func TestUnparsedRecordsGetAWarningWithTheirLine(t *testing.T) {

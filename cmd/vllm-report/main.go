@@ -5,12 +5,15 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
 	"runtime/debug"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/pflag"
 
@@ -34,10 +37,13 @@ type streams struct {
 }
 
 func main() {
-	os.Exit(run(os.Args[1:], streams{in: os.Stdin, out: os.Stdout, err: os.Stderr}))
+	// The first signal ends the reading, and a second the process.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	context.AfterFunc(ctx, stop)
+	os.Exit(run(ctx, os.Args[1:], streams{in: os.Stdin, out: os.Stdout, err: os.Stderr}))
 }
 
-func run(args []string, std streams) int {
+func run(ctx context.Context, args []string, std streams) int {
 	o, err := parseOptions(args, isTerminal(std.in))
 	switch {
 	case errors.Is(err, pflag.ErrHelp):
@@ -53,7 +59,7 @@ func run(args []string, std streams) int {
 		fmt.Fprintln(std.out, "vllm-report", ownVersion())
 		return exitOK
 	}
-	alarms, err := explain(o, std)
+	alarms, err := explain(ctx, o, std)
 	if err != nil {
 		complain(std.err, err.Error())
 		return exitUsage

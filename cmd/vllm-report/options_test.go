@@ -79,7 +79,7 @@ func TestConfigNamesTheFilesIfNothingElseDoes(t *testing.T) {
 	o, err := parseOptions([]string{"--config", config}, true)
 	require.NoError(t, err)
 	var out strings.Builder
-	_, err = explain(o, streams{out: &out, err: &out})
+	_, err = explain(t.Context(), o, streams{out: &out, err: &out})
 	require.NoError(t, err)
 	assert.Contains(t, out.String(), model)
 	assert.NotContains(t, command("--config", config, failedJob).out, model)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -74,7 +75,7 @@ func (r result) prose() string { return strings.Join(strings.Fields(r.out), " ")
 
 func piped(stdin []byte, args ...string) result {
 	var out, err strings.Builder
-	status := run(append([]string{"--timezone", "UTC"}, args...), streams{in: bytes.NewReader(stdin), out: &out, err: &err})
+	status := run(context.Background(), append([]string{"--timezone", "UTC"}, args...), streams{in: bytes.NewReader(stdin), out: &out, err: &err})
 	return result{status: status, out: out.String(), err: err.String()}
 }
 

@@ -1,4 +1,5 @@
 // Package export reads the files that log services and their tools write: CloudWatch, Google Cloud, Loki and Grafana.
+// A notebook is read as one too.
 //
 // It takes off the table or document around the lines, and puts them in the order in which they were written.
 // What a line says is left to the engine.
@@ -19,6 +20,9 @@ const HeadBytes = 64 << 10
 // headLines is how far down a heading or a first entry may stand, below a title or a tool's own messages.
 const headLines = 12
 
+// mostEntryBytes bounds what is held of one line that comes in pieces.
+const mostEntryBytes = 16 << 20
+
 const byteOrderMark = "\uFEFF"
 
 // Entry is one message of an export. It may hold several lines.
@@ -29,6 +33,11 @@ type Entry struct {
 	Text []byte
 	// Line is where the text stands in the file.
 	Line int
+
+	// labels are those of Loki's that may or may not tell writers apart.
+	labels labelSet
+	// partial is set for a piece of a line, whose rest is in the writer's next entry.
+	partial bool
 }
 
 // Writer is what an export says about who printed an entry.
@@ -44,7 +53,7 @@ type Format func(r *bufio.Reader, c *collector) error
 // Detect returns the format of a file that begins with head, or nil if the file is no export.
 func Detect(head []byte) Format {
 	head = bytes.TrimPrefix(head, []byte(byteOrderMark))
-	for _, detect := range []func([]byte) Format{detectJSON, detectLogCLI, detectCSV, detectGrafana, detectReversed} {
+	for _, detect := range []func([]byte) Format{detectNotebook, detectJSON, detectYAML, detectShipped, detectLogCLI, detectCSV, detectGrafana, detectReversed} {
 		if format := detect(head); format != nil {
 			return format
 		}

@@ -3,6 +3,7 @@ package export
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -119,6 +120,59 @@ and more
 		[]string{"- 5 INFO 03-14 09:00:00 a", "- 4 INFO 03-14 09:00:01 b", "- 3 bare", "- 2 INFO 03-14 09:00:02 c", "- 1 INFO 03-14 09:00:03 d"},
 	},
 	{
+		"bare lines over New Year", "INFO 01-01 00:00:01 d\nINFO 01-01 00:00:00 c\nINFO 12-31 23:59:59 b\nINFO 12-31 23:59:58 a\n",
+		[]string{"- 4 INFO 12-31 23:59:58 a", "- 3 INFO 12-31 23:59:59 b", "- 2 INFO 01-01 00:00:00 c", "- 1 INFO 01-01 00:00:01 d"},
+	},
+	{
+		"gcloud YAML", `$ gcloud logging read
+---
+insertId: b
+logName: stderr
+textPayload: 'two: it''s
+  folded'
+timestamp: '2026-03-14T09:00:01Z'
+---
+jsonPayload:
+  message: one
+timestamp: 2026-03-14T09:00:00Z
+`, []string{"09:00:00 10 one", "09:00:01 5 two: it's folded"},
+	},
+	{
+		"FireLens, with a line in pieces", `{"events": [
+{"logStreamName": "a", "timestamp": 1773478800000, "message": "{\"log\":\"one\",\"container_id\":\"c\"}"},
+{"logStreamName": "a", "timestamp": 1773478801000, "message": "{\"partial_last\":\"false\",\"log\":\"t\"}"},
+{"logStreamName": "a", "timestamp": 1773478801000, "message": "{\"source\":\"stdout\",\"log\":\"wo\",\"partial_last\":\"true\"}"}]}`,
+		[]string{"a 09:00:00 2 one", "a 09:00:01 4 two"},
+	},
+	{
+		"Fluent Bit's records in Logs Insights", `[{"@timestamp": "2026-03-14 09:00:00.000", "@message": {"kubernetes": {"pod_name": "p"}, "log": "one\n"}}]`,
+		[]string{"p 09:00:00 1 one"},
+	},
+	{
+		"FireLens's own lines", `{"container_id": "c", "log": "one", "date": "2026-03-14T09:00:00Z"}` + "\n", []string{"c 09:00:00 1 one"},
+	},
+	{
+		"FireLens by aws logs tail", `2026-03-14T09:00:00.000000+00:00 a {"container_id": "c", "log": "one"}
+2026-03-14T09:00:00.000000+00:00 a {"log": "two", "container_id": "c"}
+`, []string{"a 09:00:00 1 one", "a 09:00:00 2 two"},
+	},
+	{
+		"a notebook", `{"cells": [
+{"cell_type": "markdown", "source": ["left out"]},
+{"cell_type": "code", "source": ["left out"], "outputs": [
+ {"output_type": "stream", "text": [
+  "INFO 03-14 09:00:01 one\n",
+  "INFO 03-14 09:00:00 two\n"]},
+ {"output_type": "display_data", "data": {"text/plain": ["left out"]}},
+ {"output_type": "stream", "text": "three"},
+ {"output_type": "error", "ename": "ValueError",
+  "evalue": "no", "traceback": ["---", "File \u001b[0;32m/vllm/a.py:7\u001b[0m, in f(x)\n  left out"]}]}
+], "nbformat": 4}`, []string{
+			"- 5 INFO 03-14 09:00:01 one", "- 6 INFO 03-14 09:00:00 two", "- 8 three",
+			"- 10 Traceback (most recent call last):\n  File \"/vllm/a.py\", line 7, in f\nValueError: no",
+		},
+	},
+	{
 		"a spreadsheet's CSV", "My export;;\n\nTimestamp;Text Payload;\n2026-03-14T09:00:01Z;\"two; three\";  \n;;\nTimestamp;Text Payload;\n2026-03-14T09:00:00Z;one;\n",
 		[]string{"09:00:00 7 one", "09:00:01 4 two; three"},
 	},
@@ -150,6 +204,8 @@ func TestWhatTheReceiverReadsIsNoExport(t *testing.T) {
 		"journal":            `{"__REALTIME_TIMESTAMP":"1773478800000000","MESSAGE":"one"}` + "\n",
 		"vLLM's JSON":        `{"timestamp": "2026-03-14T09:00:00Z", "line": "12", "message": "prompt: '{\"textPayload\": 1}'"}` + "\n",
 		"stamped JSON":       `2026-03-14T09:00:00Z {"message": "one"}` + "\n",
+		"other YAML":         "---\nmodel: acme/tiny-8b\n",
+		"YAML in a prompt":   "INFO 03-14 09:00:00 prompt: one\n---\ntextPayload: two\n",
 		"Ray":                "[2026-03-14 09:00:00] one\n",
 	} {
 		assert.Nil(t, Detect([]byte(text)), name)
@@ -162,6 +218,8 @@ func TestFaultsAreNamedAndTheRestIsRead(t *testing.T) {
 		want        []string
 	}{
 		{"[\n{\"textPayload\": \"one\"},\n{\"textPayload\": \"tw", "cut short", []string{"- 2 one"}},
+		{"textPayload: two\n---\ntextPayload: 'cut\n---\ntextPayload: one\n", "(1, the first on line 3) could not be read", []string{"- 5 one", "- 1 two"}},
+		{`{"cells": [{"cell_type": "code", "outputs": [{"text": "one"}, {"te`, "cut short", []string{"- 1 one"}},
 		{"[\n{\"textPayload\": \"one\"}", "cut short", []string{"- 2 one"}},
 		{"[\n{\"textPayload\": \"one\"},\n{textPayload}]", "damaged after line 2", []string{"- 2 one"}},
 		{"{\"textPayload\": \"two\"}\n{oops\n{\"textPayload\": \"one\"}\n", "(1, the first on line 2) could not be read", []string{"- 3 one", "- 1 two"}},
@@ -173,6 +231,30 @@ func TestFaultsAreNamedAndTheRestIsRead(t *testing.T) {
 		got, err := entries(t, tc.text)
 		require.ErrorContains(t, err, tc.fault)
 		assert.Equal(t, tc.want, got)
+	}
+}
+
+func TestOnlyLabelsOfAServerPartLokisLines(t *testing.T) {
+	for want, labelsOf := range map[string]func(line int) string{
+		"job=a": func(line int) string {
+			return fmt.Sprintf(`job="a", observed_timestamp="%d", trace_id="%d"`, line, line/30)
+		},
+		"job=b":           func(line int) string { return fmt.Sprintf(`job="b", ticket="%d"`, line) },
+		"job=c":           func(line int) string { return `job="c", ` + []string{`pipe="stdout"`, `pipe="stderr"`}[line%2] },
+		"job=d":           func(line int) string { return `job="d"` + []string{"", `, user="x"`, `, user="y"`}[line%3] },
+		"host=0 host=1":   func(line int) string { return fmt.Sprintf(`host="%d", seq="%d"`, line/59, line) },
+		"shard=0 shard=1": func(line int) string { return fmt.Sprintf(`seq="%d", shard="%d"`, line, line%2) },
+	} {
+		var text strings.Builder
+		for line := range 60 {
+			fmt.Fprintf(&text, "2026-03-14T09:00:%02dZ {%s} text\n", line, labelsOf(line))
+		}
+		got, err := entries(t, text.String())
+		require.NoError(t, err)
+		for i := range got {
+			got[i] = strings.Fields(got[i])[0]
+		}
+		assert.Equal(t, want, strings.Join(slices.Compact(got), " "))
 	}
 }
 

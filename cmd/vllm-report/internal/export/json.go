@@ -37,6 +37,8 @@ func detectJSON(head []byte) Format {
 	isWhole := json.Unmarshal(first, &fields) == nil
 	hasList := slices.ContainsFunc(listKeys, func(key string) bool { return isNested(fields[key]) })
 	switch {
+	case isWhole && isShipped(fields) && hasShipperKey(fields):
+		return readJSONLines
 	case isWhole && !exportKey.Match(first):
 		return nil
 	case isWhole && !hasList:

@@ -30,18 +30,14 @@ func detectLogCLI(head []byte) Format {
 }
 
 func readLogCLI(r *bufio.Reader, c *collector) error {
-	writers := map[string]Writer{}
 	return readPrefixed(r, c, func(line []byte) (Entry, bool) {
 		match := logCLIPrefix.FindSubmatch(line)
 		if match == nil {
 			return Entry{}, false
 		}
-		writer, known := writers[string(match[2])]
-		if !known {
-			writer = writerOfLabels(labelsOf(match[2]))
-			writers[string(match[2])] = writer
-		}
-		return Entry{Writer: writer, Time: parseTime(string(match[1]), c.zone), Text: line[len(match[0]):]}, true
+		e := Entry{Time: parseTime(string(match[1]), c.zone), Text: line[len(match[0]):]}
+		e.Writer, e.labels = writerOfLabels(labelsOf(match[2]))
+		return e, true
 	})
 }
 
@@ -82,6 +78,7 @@ func readPrefixed(r *bufio.Reader, c *collector, parse func(line []byte) (Entry,
 	finish := func() {
 		if open != nil {
 			open.Text = bytes.TrimRight(open.Text, "\n")
+			open.unwrap()
 			c.add(open)
 		}
 	}

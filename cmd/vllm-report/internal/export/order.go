@@ -14,6 +14,9 @@ type collector struct {
 	badRows, badTimes faults
 	// oldestFirst is the order to assume where the times do not show one.
 	oldestFirst bool
+	// inOrder is set if the entries come oldest first, whatever their times show.
+	inOrder bool
+	labels  labelCounts
 
 	spool   spool
 	index   []slot
@@ -32,6 +35,9 @@ type slot struct {
 	offset int64
 	writer int32
 	timed  bool
+	// labelled is set if the entry's labels follow its text in the spool.
+	labelled bool
+	partial  bool
 }
 
 type lastSeen struct {
@@ -40,24 +46,35 @@ type lastSeen struct {
 }
 
 func newCollector(zone *time.Location) *collector {
-	return &collector{zone: zone, numbers: map[Writer]int32{}}
+	return &collector{zone: zone, numbers: map[Writer]int32{}, labels: labelCounts{}}
+}
+
+func (c *collector) number(w Writer) int32 {
+	number, known := c.numbers[w]
+	if !known {
+		number = int32(len(c.writers))
+		c.numbers[w] = number
+		c.writers = append(c.writers, w)
+		c.latest = append(c.latest, lastSeen{})
+	}
+	return number
 }
 
 func (c *collector) add(e *Entry) {
-	writer, known := c.numbers[e.Writer]
-	if !known {
-		writer = int32(len(c.writers))
-		c.numbers[e.Writer] = writer
-		c.writers = append(c.writers, e.Writer)
-		c.latest = append(c.latest, lastSeen{})
-	}
+	writer := c.number(e.Writer)
 	last := &c.latest[writer]
 	if e.Time.IsZero() {
 		c.byText += last.stepOfText(e.Text)
 	} else {
 		c.byTime += last.stepOfTime(e.Time)
 	}
-	c.index = append(c.index, slot{time: last.time, offset: c.spool.write(e.Text, e.Line), writer: writer, timed: !e.Time.IsZero()})
+	s := slot{time: last.time, offset: c.spool.write(e.Text, e.Line), writer: writer, timed: !e.Time.IsZero(), partial: e.partial}
+	if e.labels != "" {
+		s.labelled = true
+		c.spool.write([]byte(e.labels), e.Line)
+		c.labels.add(e.labels)
+	}
+	c.index = append(c.index, s)
 }
 
 // stepOfTime returns 1 for a step forward, -1 for one back, and else 0.
@@ -85,10 +102,17 @@ func (l *lastSeen) stepOfText(text []byte) int {
 	if before == "" {
 		return 0
 	}
-	return strings.Compare(l.clock, before)
+	step := strings.Compare(l.clock, before)
+	if months := before[:2] + l.clock[:2]; months == "1201" || months == "0112" { // New Year lies between them
+		return -step
+	}
+	return step
 }
 
 func (c *collector) isNewestFirst() bool {
+	if c.inOrder {
+		return false
+	}
 	if steps := cmp.Or(c.byTime, c.byText); steps != 0 {
 		return steps < 0
 	}
@@ -97,14 +121,27 @@ func (c *collector) isNewestFirst() bool {
 
 // replay reverses before it sorts. A sort alone would leave the lines of one instant upside down.
 func (c *collector) replay(yield func(*Entry)) error {
+	if err := c.splitByLabels(); err != nil {
+		return err
+	}
 	if c.isNewestFirst() {
 		slices.Reverse(c.index)
 	}
 	slices.SortStableFunc(c.index, func(a, b slot) int { return cmp.Or(cmp.Compare(a.writer, b.writer), cmp.Compare(a.time, b.time)) })
-	for _, s := range c.index {
+	var pieces []byte
+	for i, s := range c.index {
 		text, line, err := c.spool.read(s.offset)
 		if err != nil {
 			return err
+		}
+		continues := s.partial && i+1 < len(c.index) && c.index[i+1].writer == s.writer
+		if continues {
+			pieces = append(pieces, text[:min(len(text), max(0, mostEntryBytes-len(pieces)))]...)
+			continue
+		}
+		if pieces != nil {
+			text = append(pieces, text...)
+			pieces = nil
 		}
 		e := Entry{Writer: c.writers[s.writer], Text: text, Line: line}
 		if s.timed {

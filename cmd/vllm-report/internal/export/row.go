@@ -1,9 +1,7 @@
 package export
 
 import (
-	"cmp"
 	"encoding/json"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -35,13 +33,11 @@ var (
 	containerColumns = []string{"resourcelabelscontainername", "kubernetescontainername", "k8scontainername", "containername", "container"}
 	streamColumns    = []string{
 		"logstreamname", "@logstream", "logstream", "labelsinstanceid", "resourcelabelsinstanceid", "labelsreplicaid", "resourcelabelsrevisionname",
+		"ecstaskarn", "containerid",
 	}
 	// labelsColumns hold Loki's labels as a JSON object.
 	labelsColumns = []string{"labels", "fields"}
 )
-
-// lineLabels are Loki's labels that differ among the lines of one server.
-var lineLabels = []string{"stream", "logiostream", "logtag", "flags", "level", "detectedlevel", "severity", "severitytext"}
 
 // first returns the first of the columns that is filled, and its value.
 func (r row) first(columns []string) (column, value string) {
@@ -64,7 +60,11 @@ func (c *collector) addRow(r row, line int) {
 	if text == "" {
 		return
 	}
-	c.add(&Entry{Writer: r.writer(), Time: c.timeOfRow(r, line), Text: []byte(text), Line: line})
+	e := &Entry{Time: c.timeOfRow(r, line), Text: []byte(text), Line: line}
+	e.Writer, e.labels = r.writer()
+	e.partial = r.isPartial()
+	e.unwrap()
+	c.add(e)
 }
 
 func (c *collector) timeOfRow(r row, line int) time.Time {
@@ -99,19 +99,19 @@ func parseTime(text string, zone *time.Location) time.Time {
 	return time.Date(int(s.Year), time.Month(s.Month), int(s.Day), int(s.Hour), int(s.Minute), int(s.Second), int(s.Nano), zone)
 }
 
-func (r row) writer() Writer {
+func (r row) writer() (Writer, labelSet) {
 	if w := r.pod(); w.Pod != "" {
-		return w
+		return w, ""
 	}
 	if stream := r.value(streamColumns); stream != "" {
-		return Writer{Name: stream}
+		return Writer{Name: stream}, ""
 	}
 	var labels map[string]string
 	_, isGoogles := r["logname"] // its labels describe the entry, and not the writer
 	if !isGoogles && json.Unmarshal([]byte(r.value(labelsColumns)), &labels) == nil {
 		return writerOfLabels(labels)
 	}
-	return Writer{}
+	return Writer{}, ""
 }
 
 func (r row) pod() Writer {
@@ -119,20 +119,4 @@ func (r row) pod() Writer {
 	parts := slices.DeleteFunc([]string{w.Namespace, w.Pod, w.Container}, func(part string) bool { return part == "" })
 	w.Name = strings.Join(parts, "/")
 	return w
-}
-
-// writerOfLabels takes a pod's container for one writer, and else a set of labels.
-func writerOfLabels(labels map[string]string) Writer {
-	r := row{}
-	var pairs []string
-	for _, name := range slices.SortedFunc(maps.Keys(labels), cmp.Compare) {
-		r[columnName(name)] = labels[name]
-		if !slices.Contains(lineLabels, columnName(name)) {
-			pairs = append(pairs, name+"="+labels[name])
-		}
-	}
-	if w := r.pod(); w.Pod != "" {
-		return w
-	}
-	return Writer{Name: strings.Join(pairs, ",")}
 }

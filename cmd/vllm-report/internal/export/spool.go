@@ -69,6 +69,16 @@ func (s *spool) read(offset int64) (text []byte, line int, err error) {
 	return text, line, err
 }
 
+// readNext returns the text that was written after the one at offset.
+func (s *spool) readNext(offset int64) ([]byte, error) {
+	text, _, err := s.read(offset)
+	if err != nil {
+		return nil, err
+	}
+	text, _, err = s.read(offset + headerBytes + int64(len(text)))
+	return text, err
+}
+
 func (s *spool) bytesAt(offset int64, length int) ([]byte, error) {
 	if offset >= s.stored {
 		return s.recent[offset-s.stored:][:length:length], nil

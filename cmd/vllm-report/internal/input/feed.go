@@ -26,6 +26,8 @@ type feed struct {
 	bytes int
 	// cutIn is the last file in which a line was cut.
 	cutIn string
+	// interruptible is set for files. A pipe ends by itself, after the lines that it has given.
+	interruptible bool
 }
 
 func (r *Reader) newFeed(identity emit.Identity, written time.Time, place *tail.Place) *feed {
@@ -44,7 +46,7 @@ func (f *feed) Begin(run tail.Run) {
 func (f *feed) Line(text []byte, cut bool) {
 	if f.place.Path != f.path {
 		f.path = f.place.Path
-		f.file = f.reader.number(f.path)
+		f.file = f.reader.number(f.reader.original(f.path))
 	}
 	if cut {
 		f.cutIn = f.path
@@ -62,6 +64,9 @@ func (*feed) Peek([]byte)                {}
 func (f *feed) Pause() bool {
 	f.reader.stopped = !f.reader.Listener.Progress(f.bytes)
 	f.bytes = 0
+	if f.interruptible {
+		return !f.reader.isStopped()
+	}
 	return !f.reader.stopped
 }
 
@@ -70,6 +75,9 @@ func (f *feed) end() {
 	now := time.Now()
 	f.source.Idle(now)
 	f.source.End(now)
+	if f.source.Servers() > 0 {
+		f.reader.found++
+	}
 	if f.cutIn != "" && f.source.Servers() > 0 { // a job's folder can hold any kind of file
 		f.reader.lost(f.cutIn, errLongLine)
 	}

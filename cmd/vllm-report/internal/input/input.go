@@ -4,6 +4,7 @@ package input
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -15,6 +16,7 @@ import (
 	"time"
 
 	"github.com/otelcol-vllm/otelcol-vllm/cmd/vllm-report/internal/export"
+	"github.com/otelcol-vllm/otelcol-vllm/cmd/vllm-report/internal/unpack"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/engine"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/files/origin"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/files/tail"
@@ -32,6 +34,8 @@ type Listener interface {
 	EndLog()
 	// Lost says what of a file could not be read.
 	Lost(path string, err error)
+	// Skip names a log in which there was no vLLM record.
+	Skip(skip Skip)
 }
 
 // Reader reads logs once. Its exported fields are set before that.
@@ -44,11 +48,20 @@ type Reader struct {
 	Zone *time.Location
 
 	names
+	ctx     context.Context
+	stages  []*stage
 	stopped bool
+	// found counts the logs that had a vLLM record.
+	found int
+	// warned holds the files that Lost was told of.
+	warned map[string]bool
 }
 
 // Read reads the logs at paths. Files are grouped and ordered as the receiver does.
-func (r *Reader) Read(paths []string, stdin io.Reader) {
+// When ctx ends, the log in hand is concluded as if it ended there.
+func (r *Reader) Read(ctx context.Context, paths []string, stdin io.Reader) {
+	r.ctx = ctx
+	r.warned = map[string]bool{}
 	r.names = newNames(paths)
 	var stored []string
 	for _, path := range paths {
@@ -56,15 +69,17 @@ func (r *Reader) Read(paths []string, stdin io.Reader) {
 		isPipe := err == nil && !info.IsDir() && !info.Mode().IsRegular()
 		switch {
 		case path == Stdin:
-			r.readStream("stdin", r.identityOf("stdin"), stdin)
+			r.readStream("stdin", stdin)
 		case isPipe:
-			r.readAlone(path, r.identityOf(path))
+			r.readAlone(path)
 		default:
 			stored = append(stored, path)
 		}
 	}
-	tail.ReadOnce(stored, r.options(r.lost), r.readLog)
+	r.readStored(stored, r.options(r.lost), nil)
 }
+
+func (r *Reader) isStopped() bool { return r.stopped || r.ctx.Err() != nil }
 
 func (r *Reader) options(unreadable func(string, error)) tail.Options {
 	options := r.Files
@@ -118,78 +133,116 @@ func isFile(path string) bool {
 }
 
 func (r *Reader) identityOf(path string) emit.Identity {
-	return emit.Identity{InstanceID: r.host + ":" + path, Host: r.host}
+	return emit.Identity{InstanceID: r.host + ":" + r.unstaged(path), Host: r.host}
 }
 
 func (r *Reader) lost(path string, err error) {
+	if r.ctx.Err() != nil { // all that is being read is cut short then
+		return
+	}
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
-	r.Listener.Lost(r.short(path), err)
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		err = fmt.Errorf("it is cut short: %w", err)
+	}
+	r.warned[r.original(path)] = true
+	r.Listener.Lost(r.short(r.original(path)), err)
 }
 
-func (r *Reader) readLog(log *tail.Whole) {
-	if r.stopped {
+// noteSkip follows the reading of a log. It names the log if that gave neither a record nor a warning.
+func (r *Reader) noteSkip(path string, head []byte, foundBefore int) {
+	path = r.original(path)
+	if r.found == foundBefore && !r.warned[path] && !r.isStopped() {
+		r.Listener.Skip(Skip{Path: r.short(path), Hint: hintFor(head)})
+	}
+}
+
+func (r *Reader) readLog(log *tail.Whole, files []string) {
+	if r.isStopped() {
 		return
 	}
-	files := log.Files()
-	if slices.ContainsFunc(files, isExport) {
-		for _, path := range files {
-			r.readAlone(path, r.identityOf(path))
+	var head []byte
+	for _, path := range files {
+		head = headOf(path)
+		if export.Detect(head) != nil {
+			r.readEach(files)
+			return
 		}
-		return
 	}
-	f := r.newFeed(origin.Identity(log.ID, r.host), log.Modified, &log.Place)
+	if len(files) > 0 {
+		defer r.noteSkip(files[len(files)-1], head, r.found)
+	}
+	identity := origin.Identity(log.ID, r.host)
+	if len(r.stages) > 0 && identity.Pod == "" {
+		identity.InstanceID = r.identityOf(log.ID.Path()).InstanceID
+	}
+	f := r.newFeed(identity, log.Modified, &log.Place)
+	f.interruptible = true
 	log.Read(f)
 	f.end()
 }
 
-// isExport leaves a file that cannot be read to the tailer, which says why.
-func isExport(path string) bool {
+func (r *Reader) readEach(files []string) {
+	for _, path := range files {
+		r.readAlone(path)
+	}
+}
+
+// headOf returns the start of a file's text. It leaves a file that cannot be read to the tailer, which says why.
+func headOf(path string) []byte {
 	file, err := os.Open(path)
 	if err != nil {
-		return false
+		return nil
 	}
 	defer file.Close()
-	_, format, _ := open(file)
-	return format != nil
-}
-
-// open returns a stream's text, and its format if it is an export.
-func open(stream io.Reader) (io.Reader, export.Format, error) {
-	text, err := tail.Text(stream)
+	text, err := tail.Text(file)
 	if err != nil {
-		return nil, nil, err
+		return nil
 	}
-	buffered := bufio.NewReaderSize(text, export.HeadBytes)
-	head, _ := buffered.Peek(export.HeadBytes) // an error comes again once the head has been read
-	return buffered, export.Detect(head), nil
+	_, head := peek(text)
+	return head
 }
 
-func (r *Reader) readAlone(path string, identity emit.Identity) {
+// peek returns a stream's first bytes, and a reader of all of it.
+func peek(stream io.Reader) (all io.Reader, head []byte) {
+	buffered := bufio.NewReaderSize(stream, export.HeadBytes)
+	head, _ = buffered.Peek(export.HeadBytes) // an error comes again once the head has been read
+	return buffered, bytes.Clone(head)
+}
+
+func (r *Reader) readAlone(path string) {
 	file, err := os.Open(path)
 	if err != nil {
 		r.lost(path, err)
 		return
 	}
 	defer file.Close()
-	r.readStream(path, identity, file)
+	r.readStream(path, file)
 }
 
-func (r *Reader) readStream(path string, identity emit.Identity, stream io.Reader) {
+func (r *Reader) readStream(path string, stream io.Reader) {
 	run := tail.Run{Path: path, Written: writtenAt(stream)}
-	text, format, err := open(stream)
-	switch {
-	case err != nil:
-	case format != nil:
-		err = r.readExport(format, text, run, identity)
-	default:
-		f := r.newFeed(identity, run.Written, &tail.Place{})
+	interruptible := untilDone(r.ctx, stream)
+	defer interruptible.Close()
+	raw, head := peek(interruptible)
+	if unpack.KindOf(bytes.NewReader(head)) != unpack.Plain {
+		r.readPackedStream(run, raw)
+		return
+	}
+	text, err := tail.Text(raw)
+	if err != nil {
+		r.lost(path, err)
+		return
+	}
+	text, head = peek(text)
+	defer r.noteSkip(path, head, r.found)
+	if format := export.Detect(head); format != nil {
+		err = r.readExport(format, text, run, r.identityOf(path))
+	} else {
+		f := r.newFeed(r.identityOf(path), run.Written, &tail.Place{})
 		err = tail.ReadText(text, run, r.Files.MaxLineBytes, f.place, f)
 		f.end()
-	}
-	if errors.Is(err, io.ErrUnexpectedEOF) {
-		err = fmt.Errorf("it is cut short: %w", err)
 	}
 	if err != nil {
 		r.lost(path, err)
@@ -204,46 +257,4 @@ func writtenAt(stream io.Reader) time.Time {
 		}
 	}
 	return time.Now()
-}
-
-// readExport takes each of an export's writers for a log of its own.
-func (r *Reader) readExport(format export.Format, text io.Reader, run tail.Run, file emit.Identity) error {
-	var f *feed
-	var writer export.Writer
-	err := format.Read(text, r.Zone, func(e *export.Entry) {
-		if f != nil && e.Writer != writer {
-			f.end()
-			f = nil
-		}
-		if f == nil {
-			writer = e.Writer
-			f = r.newFeed(identityOfWriter(file, writer), run.Written, &tail.Place{Path: run.Path})
-			f.Begin(run)
-		}
-		f.entry(e)
-	})
-	if f != nil {
-		f.end()
-	}
-	return err
-}
-
-func identityOfWriter(file emit.Identity, w export.Writer) emit.Identity {
-	identity := emit.Identity{InstanceID: file.InstanceID, Namespace: capped(w.Namespace), Pod: capped(w.Pod), Container: capped(w.Container)}
-	if w.Name != "" {
-		identity.InstanceID += "#" + capped(w.Name)
-	}
-	return identity
-}
-
-// entry gives the engine each line of an export's entry.
-func (f *feed) entry(e *export.Entry) {
-	f.place.Line = e.Line
-	f.at = e.Time
-	f.bytes = len(e.Text)
-	most := f.reader.Files.MaxLineBytes
-	for line := range bytes.SplitSeq(bytes.TrimSuffix(e.Text, []byte("\n")), []byte("\n")) {
-		f.Line(line[:min(len(line), most)], len(line) > most)
-	}
-	f.Pause()
 }

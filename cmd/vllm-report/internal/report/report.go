@@ -22,6 +22,8 @@ type Report struct {
 	Servers  []*Server  `json:"servers"`
 	// Warnings say what could not be read.
 	Warnings []string `json:"warnings,omitempty"`
+	// Skipped are the files with no vLLM record.
+	Skipped []string `json:"skipped,omitempty"`
 }
 
 // Level says how grave something is.
