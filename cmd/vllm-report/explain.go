@@ -68,7 +68,7 @@ func (j *job) assemble() error {
 		conversion = forReport(conversion)
 	}
 	eng, err := engine.New(&conversion, engine.Settings{
-		Metrics: j.format == formatOTLP, Traces: true, Logs: true,
+		Metrics: j.format == formatOTLP, Traces: true, Logs: true, Raw: j.raw,
 		MaxLineBytes: int(cfg.MaxLogSize), Version: ownVersion(), Logger: zap.NewNop(), Skipped: j.skipped,
 	})
 	if err != nil {
@@ -132,6 +132,9 @@ func (j *job) conclude() (*report.Alarms, error) {
 	r.Warnings = j.warnings.list()
 	for _, skip := range j.skips {
 		r.Skipped = append(r.Skipped, skip.Path)
+	}
+	if j.raw {
+		r.Notice = "This report is not redacted. It can hold prompts, outputs and keys."
 	}
 	return &j.builder.Alarms, j.write(j.out, r)
 }

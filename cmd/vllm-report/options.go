@@ -35,6 +35,7 @@ Output:
   -o, --output FILE     write to a file
       --brief           only the verdicts
       --all             more runs and messages, whole errors and tracebacks
+      --raw             errors as the log has them, with any prompt or key
       --color WHEN      auto, always or never
       --fail-on LIST    also exit with 1 on: condition, finding, info; or never
 
@@ -67,6 +68,7 @@ type options struct {
 	format, output string
 	colour         string
 	brief, all     bool
+	raw            bool
 	failOn         failOn
 	version        bool
 	receiver       *vllmreceiver.Config
@@ -81,6 +83,7 @@ func newFlagSet(o *options, receiver *receiverFlags) *pflag.FlagSet {
 	flags.StringVar(&o.colour, "color", "auto", "")
 	flags.BoolVar(&o.brief, "brief", false, "")
 	flags.BoolVar(&o.all, "all", false, "")
+	flags.BoolVar(&o.raw, "raw", false, "")
 	flags.BoolVar(&o.version, "version", false, "")
 	flags.Func("fail-on", "", o.failOn.add)
 	receiver.register(flags)
@@ -135,6 +138,9 @@ func (o *options) check() error {
 	errs := []error{
 		config.OneOf("--format", o.format, formatText, formatHTML, formatJSON, formatOTLP),
 		config.OneOf("--color", o.colour, "auto", "always", "never"),
+	}
+	if o.raw && o.format == formatOTLP {
+		errs = append(errs, errors.New("--raw does not go with --format otlp, which is what a Collector would send"))
 	}
 	for _, path := range o.paths {
 		if path == input.Stdin {

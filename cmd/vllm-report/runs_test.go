@@ -133,14 +133,14 @@ func TestTimelineOfAWeekIsSmallAndKeepsItsPeak(t *testing.T) {
 func TestOtherErrorsAndWarningsAreGroupedAndCounted(t *testing.T) {
 	log := newServer()
 	for i := range 30 {
-		log.Wait(time.Second).Record(fakelog.Core, "WARNING", "scheduler.py:9", fmt.Sprintf("Step %d took %d ms.", i, 900+i))
+		log.Wait(time.Second).Record(fakelog.Core, "WARNING", "scheduler.py:9", fmt.Sprintf("Graph capturing finished in %d secs, took %d GiB", i, 900+i))
 	}
 	for range 4 {
 		log.Wait(time.Minute).Record(fakelog.API, "ERROR", "serving_chat.py:222",
 			"Error in preprocessing prompt inputs\n"+fakelog.Traceback("create_chat_completion", "IndexError: list index out of range"))
 		log.Access("POST", "/v1/chat/completions", 400)
 	}
-	log.Wait(time.Minute).Record(fakelog.Core, "ERROR", "cache.py:3", "The cache could not be written.")
+	log.Wait(time.Minute).Record(fakelog.Core, "ERROR", "cache.py:3", "Failed to write the cache.")
 	log.Wait(time.Minute).Crash(fakelog.OutOfMemory)
 
 	messages := runsOf(t, log)[0].Messages
@@ -148,9 +148,9 @@ func TestOtherErrorsAndWarningsAreGroupedAndCounted(t *testing.T) {
 	for _, m := range messages {
 		got = append(got, fmt.Sprintf("%d %s %s", m.Count, m.Level, m.Text))
 	}
-	assert.Equal(t, []string{"1 error The cache could not be written.", "30 warn Step 0 took 900 ms.", "4 warn IndexError: list index out of range"}, got,
+	assert.Equal(t, []string{"1 error Failed to write the cache.", "30 warn Graph capturing finished in 0 secs, took 900 GiB", "4 warn IndexError: list index out of range"}, got,
 		"the death and its echoes are no part of them")
-	assert.Contains(t, lineAt(t, messages[1].Place), "Step 0 took")
+	assert.Contains(t, lineAt(t, messages[1].Place), "finished in 0 secs")
 	assert.Equal(t, "scheduler.py:9", messages[1].Source)
 	assert.Contains(t, lineAt(t, messages[2].Place), "IndexError")
 }

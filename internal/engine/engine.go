@@ -28,6 +28,8 @@ type Settings struct {
 	MaxLineBytes          int
 	Version               string
 	Logger                *zap.Logger
+	// Raw leaves errors and warnings as the log has them. It is for the report command, and never for a Collector.
+	Raw bool
 	// Skipped is told what was left out, and from which source.
 	Skipped func(reason limit.Reason, source string)
 }
@@ -90,6 +92,7 @@ func New(cfg *config.Config, settings Settings) (*Engine, error) {
 		RequestTimeout: cfg.Requests.Timeout,
 		MaxOpen:        cfg.Requests.MaxOpen,
 		CaptureContent: cfg.CaptureContent,
+		Raw:            settings.Raw,
 		Texts:          needsTexts,
 		Conditions:     cfg.Conditions,
 		Findings:       cfg.Findings,

@@ -215,7 +215,7 @@ func TestTheRootOfADeathWhileServing(t *testing.T) {
 		"Python's own words stay": {func(r *rig) {
 			r.Crash("TypeError: unsupported operand type(s) for +: 'int' and 'NoneType'")
 		}, "unknown", "for +: 'int' and 'NoneType'", ""},
-		"a quoted prompt names no cause": {func(r *rig) { r.Crash("ValueError: bad budget 'CUDA out of memory'") }, "unknown", "bad budget", ""},
+		"a quoted prompt names no cause": {func(r *rig) { r.Crash("ValueError: Failed to parse 'CUDA out of memory'") }, "unknown", "Failed to parse", ""},
 	})
 }
 
@@ -302,10 +302,10 @@ func TestFingerprints(t *testing.T) {
 		return failuresOf(r.finish())[0].Attrs["vllm.failure.fingerprint"]
 	}
 	logsOnly := func(r *rig) { r.settings.Metrics, r.settings.Traces = false, false }
-	first := of("ValueError: slot 7 of /a/b takes 3.5 GiB", "vllm/v1/a.py:plan")
-	assert.Equal(t, first, of("ValueError: slot 12 of /c takes 80 MiB", "/src/vllm/vllm/v1/a.py:plan", logsOnly))
-	assert.NotEqual(t, first, of("ValueError: slot 7 of /a/b takes 3.5 GiB", "vllm/v1/a.py:free"))
-	assert.NotEqual(t, first, of("ValueError: slot 7 is taken", "vllm/v1/a.py:plan"))
+	first := of("ValueError: Failed to read /a/b: expected 3.5 GiB", "vllm/v1/a.py:plan")
+	assert.Equal(t, first, of("ValueError: Failed to read /c: expected 80 MiB", "/src/vllm/vllm/v1/a.py:plan", logsOnly))
+	assert.NotEqual(t, first, of("ValueError: Failed to read /a/b: expected 3.5 GiB", "vllm/v1/a.py:free"))
+	assert.NotEqual(t, first, of("ValueError: Failed to parse 7", "vllm/v1/a.py:plan"))
 	assert.NotEqual(t, of("AssertionError", "vllm/v1/a.py:plan assert a"), of("AssertionError", "vllm/v1/a.py:plan assert b"))
 	assert.NotEqual(t, of("ImportError: No module named 'a'", "vllm/v1/a.py:f"), of("ImportError: No module named 'b'", "vllm/v1/a.py:f"))
 }

@@ -314,7 +314,7 @@ findings:
 	r.serveWith(", 'max_num_seqs': 512")
 	events := r.finish().EventsOf("vllm.finding")
 	require.Len(t, events, 2)
-	assert.Contains(t, events[0].Body, "Store is slow at")
+	assert.Contains(t, events[0].Body, "Store is slow")
 	assert.NotContains(t, events[0].Body, "192.0.2.9")
 	assert.NotContains(t, events[0].Body, "my prompt")
 	assert.Equal(t, "https://wiki.example/store", events[0].Attrs["vllm.runbook.url"])

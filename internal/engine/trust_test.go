@@ -201,7 +201,7 @@ func TestForwardedRecordsAreStructured(t *testing.T) {
 	assert.Equal(t, harness.Attrs{
 		"code.file.path": "cache.py", "code.line.number": "12", "process.pid": "71", "vllm.process.name": "EngineCore_DP0", "gen_ai.request.model": model,
 	}, forwarded[0].Attrs)
-	assert.Equal(t, "Traceback (most recent call last):\n  File \"/opt/vllm/core.py\", line 711, in step\nKeyError: 7", forwarded[1].Attrs["exception.stacktrace"])
+	assert.Equal(t, "Traceback (most recent call last):\n  File \"/opt/vllm/core.py\", line 711, in step\nKeyError: [redacted]", forwarded[1].Attrs["exception.stacktrace"])
 }
 
 // No prompt or output changes any telemetry.

@@ -11,6 +11,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/otelcol-vllm/otelcol-vllm/internal/limit"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/redact/wording"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/text/pyrepr"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/text/scan"
 )
@@ -65,24 +66,6 @@ func (k Key) mask(text string) string {
 	return text
 }
 
-var secretShapes = []struct {
-	pattern     *regexp.Regexp
-	replacement string
-}{
-	// --api-key one two
-	{regexp.MustCompile(`(?i)(--[\w.-]*(?:keys?|token|pass(?:word|wd|phrase)?|secrets?|credentials?|auth(?:orization)?)(?:[-_]id)?)['"]?(?:=|,? +)(?:[^\s-]\S* *)+`), "$1 " + Mask + " "},
-	// Bearer abc123
-	{regexp.MustCompile(`(?i)\b(Bearer|Basic) +[\w.~+/=-]{6,}`), "$1 " + Mask},
-	// HF_TOKEN=abc, 'api_key': ['abc']
-	{regexp.MustCompile(`(?i)((?:api[-_ ]?key|[_-]key|token|password|passwd|secret|credentials?|authorization)(?:_id)?['"]? *[=:] *)(?:\[[^\]]*\]?|'[^']*'?|"[^"]*"?|[^\s,)}]+)`), "$1" + Mask},
-	// https://user:password@host
-	{regexp.MustCompile(`(://)[^/\s]+@`), "$1" + Mask + "@"},
-	// A query string, which may be signed.
-	{regexp.MustCompile(`(/[^\s?'"]*\?)[^\s'"]+`), "$1" + Mask},
-	// Keys that are known by how they begin.
-	{regexp.MustCompile(`\b(?:sk-[\w-]{6,}|hf_[A-Za-z0-9]{16,}|AKIA[A-Z0-9]{16}|gh[pousr]_\w{20,}|eyJ[\w-]{10,}\.[\w.-]+)`), Mask},
-}
-
 // Secrets removes keys, tokens, credentials and query strings. That is enough
 // for text from a start, when no client has spoken yet.
 func (r *Redactor) Secrets(text string) string {
@@ -91,9 +74,9 @@ func (r *Redactor) Secrets(text string) string {
 		text = key.mask(text)
 	}
 	text = maskRefusedArguments(text)
-	for _, shape := range secretShapes {
-		text = shape.pattern.ReplaceAllString(text, shape.replacement)
-	}
+	text = maskCredentials(text)
+	text = maskNamed(text)
+	text = maskRandom(text)
 	return scan.Cap(text, limit.TextBytes)
 }
 
@@ -105,7 +88,7 @@ var (
 	address      = regexp.MustCompile(`\b\d{1,3}(?:\.\d{1,3}){3}(?::\d+)?\b`)
 )
 
-// Content is for vLLM's own words while it serves. Beyond Secrets it keeps
+// Content removes what is marked as a client's. Beyond Secrets it keeps
 // only the first line, and removes quoted text, lists of token ids, addresses
 // and all that follows a label such as `prompt:`.
 func (r *Redactor) Content(text string) string {
@@ -176,6 +159,15 @@ func closesLiteral(text string, first, last int) bool {
 }
 
 func isWordAt(text string, i int) bool { return i >= 0 && i < len(text) && scan.IsWord(text[i]) }
+
+// OwnWording keeps of a redacted text only what is known to be a program's own wording.
+// The vouched words are those of a rule that the text matched.
+func OwnWording(text, vouched string) string {
+	text = strings.ReplaceAll(text, Mask, wording.Hole)
+	text = wording.Keep(text, vouched)
+	text = strings.ReplaceAll(text, wording.Hole, Mask)
+	return scan.Cap(text, limit.TextBytes)
+}
 
 // Strict is for an error that a request caused, which may repeat the request
 // with no mark at all. It keeps the opening words for as long as they are

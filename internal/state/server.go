@@ -50,6 +50,7 @@ type Run struct {
 	Topology                                    Topology `json:",omitzero"`
 	Sleep                                       Sleep    `json:",omitzero"`
 	StopUnconfirmed                             bool     `json:",omitzero"`
+	InheritsClients                             bool     `json:",omitzero"`
 	Faults
 }
 

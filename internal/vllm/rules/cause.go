@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
+
+	"github.com/otelcol-vllm/otelcol-vllm/internal/redact"
 )
 
 // Family is the `error.type` of a failure.
@@ -154,7 +156,7 @@ func (d Diagnosis) Advice(mayQuote func(piece string) bool) string {
 		advice = slices.Concat(remedyAdvice, advice)
 	}
 	maps.DeleteFunc(quoted, func(_, piece string) bool {
-		return mayQuote != nil && !isFigure(piece) && !mayQuote(piece)
+		return mayQuote != nil && !IsFigure(piece) && !mayQuote(piece)
 	})
 	if !slices.Contains(advice.Facts(), "plugin") {
 		advice = slices.Concat(advice, pluginAdvice)
@@ -173,7 +175,8 @@ func (d Diagnosis) leavesFixOpen() bool {
 	return isVague && !d.Cause.Custom && d.facts.Phase != Serving && d.facts.Phase != ""
 }
 
-func isFigure(piece string) bool {
+// IsFigure reports whether a piece of a line is a number that is safe to quote.
+func IsFigure(piece string) bool {
 	const longest = 9 // a longer number may be a card's or a phone's
 	_, isNumber := number(piece)
 	return isNumber && len(piece) <= longest
@@ -182,7 +185,9 @@ func isFigure(piece string) bool {
 // Fingerprint is equal for the same fault on any host, and different for another. It takes the error's
 // redacted message, which tells two faults apart where the entry alone does not.
 func (d Diagnosis) Fingerprint(message string) string {
-	facts := d.facts.With(d.captured)
+	shown := maps.Clone(d.captured)
+	maps.DeleteFunc(shown, func(_, piece string) bool { return !IsFigure(piece) && !strings.Contains(message, piece) })
+	facts := d.facts.With(shown)
 	parts := []string{d.Cause.Name}
 	for _, name := range d.Cause.Identity {
 		parts = append(parts, facts.Get(name))
@@ -194,11 +199,12 @@ func (d Diagnosis) Fingerprint(message string) string {
 	return fmt.Sprintf("%016x", xxhash.Sum64String(strings.Join(parts, "\n")))
 }
 
-// lastingWords returns a message's first words, less the figures, units, ids and paths.
+// lastingWords returns a message's first words, less the figures, units, ids, paths and what was cut.
 func lastingWords(message string) []string {
 	const most = 24
 	words := slices.DeleteFunc(strings.Fields(message), func(word string) bool {
-		return strings.ContainsAny(word, `0123456789/\`) || strings.Contains(word, "iB") || strings.HasPrefix(word, "bytes")
+		isValue := strings.ContainsAny(word, `0123456789/\`) || strings.Contains(word, redact.Mask)
+		return isValue || strings.Contains(word, "iB") || strings.HasPrefix(word, "bytes")
 	})
 	return words[:min(len(words), most)]
 }

@@ -3,6 +3,7 @@ package rules
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -58,6 +59,21 @@ func (m *Match) UnmarshalYAML(node *yaml.Node) error {
 func (m *Match) patterns() []*Pattern {
 	all := []*Pattern{m.Type, m.Text, m.Frame, m.RaisedIn, m.After}
 	return slices.DeleteFunc(all, func(p *Pattern) bool { return p == nil })
+}
+
+var patternSyntax = regexp.MustCompile(`\(\?(?:P<\w+>|[a-z]*:?)|\\[a-zA-Z]|\[(?:\\.|[^\]])*\]|\{[\d,]+\}|\.[*+?]|[\\^$+]`)
+
+// Words returns the words that the rule's patterns spell out, which are therefore no client's.
+func (r *Rule) Words() string {
+	var sources []string
+	for _, match := range r.Match {
+		for _, pattern := range []*Pattern{match.Text, match.After} {
+			if pattern != nil {
+				sources = append(sources, strings.ReplaceAll(pattern.source, `\.`, "."))
+			}
+		}
+	}
+	return patternSyntax.ReplaceAllString(strings.Join(sources, " "), " ")
 }
 
 // subject is what the parts of a match are tried on.

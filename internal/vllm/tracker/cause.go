@@ -43,13 +43,14 @@ type Explanation struct {
 }
 
 func explain(d rules.Diagnosis, message string) Explanation {
+	// What was taken out of the message stays out of the advice and the fingerprint.
+	mayQuote := func(piece string) bool { return strings.Contains(message, piece) }
 	return Explanation{
-		Name:   d.Cause.Name,
-		Family: d.Cause.Family,
-		Action: d.Cause.Action,
-		Anchor: d.Cause.Anchor(),
-		// What was taken out of the message stays out of the advice.
-		Advice:      d.Advice(func(piece string) bool { return strings.Contains(message, piece) }),
+		Name:        d.Cause.Name,
+		Family:      d.Cause.Family,
+		Action:      d.Cause.Action,
+		Anchor:      d.Cause.Anchor(),
+		Advice:      d.Advice(mayQuote),
 		Fingerprint: d.Fingerprint(message),
 	}
 }
@@ -154,9 +155,10 @@ func (s *Server) describe(e record.Exception, d rules.Diagnosis, at time.Time, o
 	c := &Cause{At: at, Type: e.Type, Position: cmp.Or(e.Position, s.Position), precedence: d.Precedence()}
 	// The fingerprint of a death is made from its message, whichever signals are wired.
 	mayBeDeath := !oneRequest || endsEngine(d.Cause.Family) || s.Run.faults.dying()
+	original := e
 	if mayBeDeath || s.cfg.Texts {
-		e.Text = s.redactError(e.Text, oneRequest || s.mayQuoteClient(e, d.Cause.Family))
-		c.Message = withDecidingLine(e.Text, d)
+		e.Text = s.redactError(e, d, oneRequest)
+		c.Message = withDecidingLine(e.Text, s.redactClue(d))
 		c.Stack = render([]record.Exception{e})
 	}
 	if mayBeDeath {
@@ -164,55 +166,19 @@ func (s *Server) describe(e record.Exception, d rules.Diagnosis, at time.Time, o
 	}
 	wording := strings.Join(strings.FieldsFunc(c.Message, unicode.IsDigit), "")
 	c.Key = xxhash.Sum64String(e.Type + "\n" + strings.Join(e.Frames, "\n") + "\n" + wording)
+	if s.cfg.Raw {
+		c.Message = withDecidingLine(asLogged(original.Text), d.Earlier)
+		c.Stack = render([]record.Exception{original})
+	}
 	return c
 }
 
 // withDecidingLine puts the line that gave the cause first, if the message lacks it: a compiler's, say.
-func withDecidingLine(message string, d rules.Diagnosis) string {
-	if strings.Contains(message, d.Earlier) {
+func withDecidingLine(message, line string) string {
+	if strings.Contains(message, line) {
 		return message
 	}
-	return scan.Cap(strings.TrimSpace(d.Earlier+"\n"+message), limit.TextBytes)
-}
-
-// mayQuoteClient reports whether an exception can repeat a request with no quotes around it.
-func (s *Server) mayQuoteClient(e record.Exception, family rules.Family) bool {
-	if !s.MayHaveClients() || endsEngine(family) {
-		return false
-	}
-	isBareLine := e.Type == ""
-	if isBareLine || s.Run.faults.dying() {
-		return s.catalogue().Is(rules.HandlesText, asError(e))
-	}
-	return family != rules.Environment && family != rules.PortInUse
-}
-
-// MayHaveClients reports whether a client can have spoken.
-func (s *Server) MayHaveClients() bool { return s.Status != Starting }
-
-// RedactSecrets takes the keys out of text that holds nothing of a client's.
-func (s *Server) RedactSecrets(text string) string { return s.redactor.Secrets(text) }
-
-// Redact makes vLLM's free text safe to export. Until the server is ready no client has
-// spoken, so only keys need to go. Strict is for text that may repeat a request with no mark.
-func (s *Server) Redact(text string, strict bool) string {
-	switch {
-	case strict:
-		return s.redactor.Strict(text)
-	case s.Status == Starting:
-		return s.redactor.Secrets(text)
-	}
-	return s.redactor.Content(text)
-}
-
-// redactError is Redact for an exception's text, whose opening stays if the catalogue vouches for it.
-func (s *Server) redactError(text string, strict bool) string {
-	text = strings.TrimLeft(text, "\n")
-	if !strict && !s.MayHaveClients() {
-		return s.redactor.Secrets(text)
-	}
-	n := s.catalogue().Vouched(text)
-	return s.redactor.Secrets(text[:n] + s.Redact(text[n:], strict))
+	return scan.Cap(strings.TrimSpace(line+"\n"+message), limit.TextBytes)
 }
 
 // Stack renders a block's whole traceback for forwarding.
@@ -222,8 +188,10 @@ func (s *Server) Stack(b *record.Block) (exceptionType, text, stack string) {
 	const mostShown = 4
 	shown := append(slices.Clone(b.Chain[:min(len(b.Chain), mostShown)-1]), last)
 	for i, e := range shown {
-		strict := oneRequest || s.mayQuoteClient(e, s.diagnose(e, false).Cause.Family)
-		shown[i].Text = s.redactError(e.Text, strict)
+		shown[i].Text = asLogged(e.Text)
+		if !s.cfg.Raw {
+			shown[i].Text = s.redactError(e, s.diagnose(e, false), oneRequest)
+		}
 	}
 	return last.Type, shown[len(shown)-1].Text, render(shown)
 }

@@ -12,6 +12,7 @@ import (
 func (s *Server) Traceback(b *record.Block) {
 	if s.isFailedLaunch(b) {
 		s.begin(b.Time)
+		s.Run.inheritsClients = false // it is a process of its own
 	}
 	if !s.Alive() { // one death is one failure, however many tracebacks follow
 		return

@@ -1,13 +1,11 @@
 package tracker
 
 import (
-	"maps"
 	"slices"
 	"time"
 
 	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/record"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/state"
-	"github.com/otelcol-vllm/otelcol-vllm/internal/text/scan"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/rules"
 )
 
@@ -160,21 +158,4 @@ func (s *Server) sendFinding(found rules.Found, at time.Time, position record.Po
 	s.announce()
 	s.sink.Found(&Finding{Entry: entry, At: at, Body: description + " " + advice, Advice: advice, Position: position})
 	s.sink.Changed(s.Now)
-}
-
-// redactFound makes the pieces of a line safe to keep and to export.
-func (s *Server) redactFound(found rules.Found) rules.Found {
-	const longest = 300
-	safe := func(text string) string {
-		if found.Finding.Custom {
-			text = s.redactor.Content(text)
-		}
-		return scan.Cap(s.redactor.Secrets(text), longest)
-	}
-	found.Words = safe(found.Words)
-	found.Figures = maps.Clone(found.Figures)
-	for name, value := range found.Figures {
-		found.Figures[name] = safe(value)
-	}
-	return found
 }

@@ -33,6 +33,8 @@ type Run struct {
 	Load    scan.Opt[Load]
 
 	ended time.Time
+	// inheritsClients is set if the run may start in a process that has already had clients or a dataset.
+	inheritsClients bool
 	// stopUnconfirmed is set while only a host has said that the run stopped.
 	stopUnconfirmed bool
 	// lastOwnRecord is the time of the start's latest record that is surely this run's.
@@ -120,7 +122,7 @@ func (s *Server) begin(at time.Time) {
 		s.endRun(at, mayBeDone)
 	}
 	s.endRequests(at)
-	next := Run{Began: at, faults: s.Run.faults.nextRun(at)}
+	next := Run{Began: at, faults: s.Run.faults.nextRun(at), inheritsClients: s.hasHadClients()}
 	if at.Equal(s.Run.Began) {
 		next.Ordinal = s.Run.Ordinal + 1
 	}
@@ -170,6 +172,7 @@ func (s *Server) serving(at time.Time) {
 		s.Run.Ready = at
 	case Starting:
 		if s.mayBeSecondLaunch(at) {
+			s.Run.inheritsClients = true
 			return
 		}
 		if !s.Run.Start.listening.IsZero() {

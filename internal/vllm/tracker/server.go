@@ -24,6 +24,8 @@ type Config struct {
 	RequestTimeout time.Duration
 	MaxOpen        int
 	CaptureContent bool
+	// Raw leaves errors and warnings as the log has them.
+	Raw bool
 	// Texts is unset if only metrics are wanted, which need no request's id and no exception's text.
 	Texts      bool
 	Conditions config.ConditionsConfig

@@ -43,7 +43,8 @@ func Restore(cfg *Config, saved *state.Server) *Server {
 func (r *Run) snapshot() state.Run {
 	return state.Run{
 		Began: r.Began, Ready: r.Ready, Ended: r.ended, Heard: r.lastOwnRecord, Ordinal: r.Ordinal, Partial: r.Partial,
-		Announced: r.saw.version, HasArgs: r.saw.args, HasAPI: r.saw.api, Named: r.saw.servedName, Exited: r.saw.exit,
+		InheritsClients: r.inheritsClients,
+		Announced:       r.saw.version, HasArgs: r.saw.args, HasAPI: r.saw.api, Named: r.saw.servedName, Exited: r.saw.exit,
 		Headless: r.Role == Headless, StatsClock: r.statsClock, MaxLogLen: r.maxLogLen, BlockSize: r.blockSize,
 		LastEngine: r.lastEngine, Load: snapshotLoad(r.Load), Progress: r.progress, Drained: r.drained, StopUnconfirmed: r.stopUnconfirmed,
 		LogsReceived: r.logsReceived, LogsSuccess: r.logsSuccess, LogsEveryEnd: r.logsEveryEnd,
@@ -66,8 +67,9 @@ func restoreRun(r *state.Run) Run {
 	}
 	return Run{
 		Began: r.Began, Ready: r.Ready, ended: r.Ended, lastOwnRecord: r.Heard, Ordinal: r.Ordinal, Partial: r.Partial,
-		saw:        seenLines{version: r.Announced, args: r.HasArgs, api: r.HasAPI, servedName: r.Named, exit: r.Exited},
-		statsClock: r.StatsClock, maxLogLen: r.MaxLogLen, blockSize: r.BlockSize,
+		inheritsClients: r.InheritsClients,
+		saw:             seenLines{version: r.Announced, args: r.HasArgs, api: r.HasAPI, servedName: r.Named, exit: r.Exited},
+		statsClock:      r.StatsClock, maxLogLen: r.MaxLogLen, blockSize: r.BlockSize,
 		lastEngine: r.LastEngine, Load: restoreLoad(r.Load), progress: r.Progress, drained: r.Drained, stopUnconfirmed: r.StopUnconfirmed,
 		logsReceived: r.LogsReceived, logsSuccess: r.LogsSuccess, logsEveryEnd: r.LogsEveryEnd,
 		heldDurations: state.Each(r.Unproven, func(d state.Duration) Duration { return Duration(d) }),

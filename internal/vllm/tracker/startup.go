@@ -66,6 +66,8 @@ func (s *Server) startup(kind syntax.Kind, line *syntax.Startup, o *Origin) {
 	case syntax.Version, syntax.Args, syntax.EngineConfig:
 		if s.isNewRun(kind, line, o) {
 			s.begin(o.At)
+			// A server prints its version as its process begins.
+			s.Run.inheritsClients = s.Run.inheritsClients && kind != syntax.Version
 		}
 		s.identify(kind, line, o)
 	case syntax.Logo:

@@ -49,8 +49,10 @@ func RecordBody(rec *record.Record, m *syntax.Message, r Redactor) string {
 	switch m.Kind {
 	case syntax.Access:
 		return fmt.Sprintf("%s %s %d", m.Access.Method, m.Access.Route, m.Access.Status)
-	case syntax.Args, syntax.Private:
+	case syntax.Args:
 		return r.RedactSecrets(openingWords(text))
+	case syntax.Private:
+		return r.Redact(openingWords(text), false)
 	case syntax.Stats, syntax.SpecDecode, syntax.CacheHits:
 		return r.RedactSecrets(upToLastFigure(beforeObject(text)))
 	case syntax.Unknown:
@@ -83,7 +85,7 @@ func privateBody(lead string, r Redactor) string {
 	if m.Kind != syntax.Private {
 		return redact.Mask
 	}
-	return r.RedactSecrets(openingWords(lead))
+	return r.Redact(openingWords(lead), false)
 }
 
 var requestHandlers = []string{"serving", "parser", "chat", "harmony", "protocol", "tool", "reasoning", "render", "process", "grammar", "guid", "outlines"}

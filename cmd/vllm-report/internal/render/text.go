@@ -27,6 +27,9 @@ const (
 // Text writes the verdicts, and then each server and run.
 func Text(w io.Writer, r *report.Report, o Options) error {
 	t := &text{Options: o, page: page{out: bufio.NewWriter(w), colour: o.Colour}}
+	if r.Notice != "" {
+		t.heading(report.Warn, r.Notice)
+	}
 	if !r.LeadsWithVerdict() {
 		t.headline(r)
 	}

@@ -15,6 +15,8 @@ const SchemaVersion = 1
 // Report is all that is said about some logs.
 type Report struct {
 	SchemaVersion int `json:"schema_version"`
+	// Notice says that the report is not redacted, and is empty if it is.
+	Notice string `json:"notice,omitempty"`
 	// Level is that of the gravest verdict, or OK if none is above Info.
 	Level    Level      `json:"level"`
 	Headline string     `json:"headline"`

@@ -113,7 +113,7 @@ phrases:
   - '\Apop from (an )?empty \w+'
   - '\A(out of range integral type conversion attempted|can''t convert negative int to unsigned)'
   - '\A(Expecting (value|property name enclosed in double quotes|''.'' delimiter)|Unterminated string starting at|Extra data|Invalid control character at): line \d+ column \d+ \(char \d+\)'
-  - '\A\[Errno -?\d+\] [A-Z][a-z/ -]+'
+  - '\A\[Errno -?\d+\] (No such file or directory|No space left on device|Permission denied|Operation not permitted|Disk quota exceeded|Read-only file system|Input/output error|Stale file handle|Too many open files|Cannot allocate memory|Resource temporarily unavailable|Bad file descriptor|Name or service not known|Temporary failure in name resolution|Network is unreachable|No route to host|Address already in use)?'
   - '\A''(chatcmpl|cmpl|embd|resp)[-_][0-9a-f-]+''\z'
   - '\A''[\w.]*layers\.\d+\.[\w.]+''\z'
   - '\Ashape ''\[[\d, -]{0,40}\]'' is invalid for input of size \d+'
@@ -123,7 +123,7 @@ phrases:
   - '\Acould not broadcast input array from shape \([\d,]*\) into shape \([\d,]*\)'
   - '\Aprobability tensor contains either `inf`, `nan` or element < 0'
   - '\A"\w+" not implemented for ''\w+'''
-  - '\AFailed to execute the model status=\d+ message=[A-Z][\w -]+'
+  - '\AFailed to execute the model status=\d+ message='
   - '\ACUDA error: CUBLAS_STATUS_\w+ when calling `\w+'
 
 # The packages that vLLM is built on. An error that comes through any other is said to come through that package.
