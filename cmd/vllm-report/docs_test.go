@@ -3,7 +3,6 @@ package main
 import (
 	"flag"
 	"fmt"
-	"os"
 	"reflect"
 	"regexp"
 	"strings"
@@ -29,18 +28,18 @@ func TestDocsShowTheRealOutput(t *testing.T) {
 	for _, path := range []string{"README.md", "docs/report.md"} {
 		t.Run(path, func(t *testing.T) {
 			text := string(read(t, path))
-			if !strings.Contains(text, "<!-- report -->") {
-				t.Skip("it shows no output")
-			}
-			match := example.FindStringSubmatch(text)
-			require.NotNil(t, match, "the block must be fenced, and begin with `$ vllm-report ...`")
-			want := command(strings.Fields(match[1])...).out
-			if *update {
+			matches := example.FindAllStringSubmatch(text, -1)
+			require.Len(t, matches, strings.Count(text, "<!-- report -->"), "a block must be fenced, and begin with `$ vllm-report ...`")
+			for _, match := range matches {
+				want := command(strings.Fields(match[1])...).out
+				if !*update {
+					assert.Equal(t, want, match[2], "run make goldens")
+					continue
+				}
 				block := strings.Replace(match[0], match[1]+"\n"+match[2], match[1]+"\n"+want, 1)
-				require.NoError(t, os.WriteFile(path, []byte(strings.Replace(text, match[0], block, 1)), 0o600))
-				return
+				text = strings.Replace(text, match[0], block, 1)
+				write(t, path, []byte(text))
 			}
-			assert.Equal(t, want, match[2], "run go test ./cmd/vllm-report -run Docs -update")
 		})
 	}
 }

@@ -140,10 +140,14 @@ func (j *job) conclude() (*report.Alarms, error) {
 }
 
 func (j *job) write(w io.Writer, r *report.Report) error {
-	o := render.Options{Brief: j.brief, All: j.all, Version: ownVersion()}
+	o := render.Options{Brief: j.brief, All: j.all, Compare: j.compare, Paths: j.paths, Version: ownVersion()}
 	switch j.format {
 	case formatHTML:
 		return render.HTML(w, r, o)
+	case formatMarkdown:
+		return render.Markdown(w, r, o)
+	case formatCSV:
+		return render.CSV(w, r, o)
 	case formatJSON:
 		encoder := json.NewEncoder(w)
 		encoder.SetEscapeHTML(false)
@@ -151,5 +155,8 @@ func (j *job) write(w io.Writer, r *report.Report) error {
 		return encoder.Encode(r)
 	}
 	o.Colour = wantsColour(j.colour, j.out.path == "" && isTerminal(j.std.out))
+	if j.compare {
+		return render.CompareText(w, r, o)
+	}
 	return render.Text(w, r, o)
 }

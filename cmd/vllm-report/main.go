@@ -44,30 +44,42 @@ func main() {
 }
 
 func run(ctx context.Context, args []string, std streams) int {
-	o, err := parseOptions(args, isTerminal(std.in))
-	switch {
-	case errors.Is(err, pflag.ErrHelp):
-		fmt.Fprint(std.out, usage)
-		return exitOK
-	case errors.Is(err, errNoInput):
-		fmt.Fprint(std.err, usage)
-		return exitUsage
-	case err != nil:
-		complain(std.err, err.Error())
-		return exitUsage
-	case o.version:
-		fmt.Fprintln(std.out, "vllm-report", ownVersion())
-		return exitOK
-	}
-	alarms, err := explain(ctx, o, std)
+	status, err := dispatch(ctx, args, std)
 	if err != nil {
 		complain(std.err, err.Error())
 		return exitUsage
 	}
-	if o.failOn.matches(alarms) {
-		return exitTrouble
+	return status
+}
+
+// dispatch does what the arguments ask for. Its status counts only if there is no error.
+func dispatch(ctx context.Context, args []string, std streams) (status int, err error) {
+	if isCompletionRequest(args) {
+		return exitOK, complete(ctx, args, std.out)
 	}
-	return exitOK
+	o, err := parseOptions(args, isTerminal(std.in))
+	switch {
+	case errors.Is(err, pflag.ErrHelp):
+		fmt.Fprint(std.out, usage)
+		return exitOK, nil
+	case errors.Is(err, errNoInput):
+		fmt.Fprint(std.err, usage)
+		return exitUsage, nil
+	case err != nil:
+		return exitUsage, err
+	case o.version:
+		fmt.Fprintln(std.out, "vllm-report", ownVersion())
+		return exitOK, nil
+	case o.shell != "":
+		return exitOK, printCompletion(o.shell, std.out)
+	case o.entry != "":
+		return exitOK, printEntry(o, std.out)
+	}
+	alarms, err := explain(ctx, o, std)
+	if err == nil && o.failOn.matches(alarms) {
+		return exitTrouble, nil
+	}
+	return exitOK, err
 }
 
 // complain writes a message that may quote a file's name or content.

@@ -24,15 +24,18 @@ Usage:
 
   vllm-report slurm-81234.out
   kubectl logs llm-0 --previous | vllm-report
+  vllm-report --compare sweep/
   vllm-report --format html -o report.html /var/log/vllm/
 
-It reads all that the vllm receiver reads, and exports from CloudWatch, Google
-Cloud, Loki and Grafana. Prompts, outputs and keys stay out of the report.
+It reads all that the vllm receiver reads, archives, notebooks, and exports from
+CloudWatch, Google Cloud, Loki and Grafana. Prompts, outputs and keys stay out
+of the report.
 
 Output:
-  -f, --format FORMAT   text, html, json or otlp (default: text, or by the
-                        ending of -o)
+  -f, --format FORMAT   text, html, markdown, csv, json or otlp (default: text,
+                        or by the ending of -o)
   -o, --output FILE     write to a file
+      --compare         one row for each run, with the settings that differ
       --brief           only the verdicts
       --all             more runs and messages, whole errors and tracebacks
       --raw             errors as the log has them, with any prompt or key
@@ -47,6 +50,10 @@ Reading:
       --line-prefix RE  what else stands before each line
       --rules FILE      a file of your own rules
       --exclude GLOB    files to leave out
+
+Help:
+      --explain NAME    the runbook's entry for a cause, condition or finding
+      --completion SH   a script that completes flags in bash, zsh or fish
       --version
 
 Exit status: 1 if a run failed, stalled, was stuck in its start or in a crash
@@ -55,10 +62,19 @@ loop; 2 for bad usage or no vLLM record; else 0.
 
 // The formats.
 const (
-	formatText = "text"
-	formatHTML = "html"
-	formatJSON = "json"
-	formatOTLP = "otlp"
+	formatText     = "text"
+	formatHTML     = "html"
+	formatMarkdown = "markdown"
+	formatCSV      = "csv"
+	formatJSON     = "json"
+	formatOTLP     = "otlp"
+)
+
+// The values that some flags take.
+var (
+	formats     = []string{formatText, formatHTML, formatMarkdown, formatCSV, formatJSON, formatOTLP}
+	colours     = []string{"auto", "always", "never"}
+	failOnWords = []string{"failure", "condition", "finding", "info", "never"}
 )
 
 var errNoInput = errors.New("no input")
@@ -71,7 +87,10 @@ type options struct {
 	raw            bool
 	failOn         failOn
 	version        bool
-	receiver       *vllmreceiver.Config
+	compare        bool
+	// entry and shell are the values of --explain and --completion.
+	entry, shell string
+	receiver     *vllmreceiver.Config
 }
 
 // newFlagSet gives no flag a description: usage has them.
@@ -85,6 +104,9 @@ func newFlagSet(o *options, receiver *receiverFlags) *pflag.FlagSet {
 	flags.BoolVar(&o.all, "all", false, "")
 	flags.BoolVar(&o.raw, "raw", false, "")
 	flags.BoolVar(&o.version, "version", false, "")
+	flags.BoolVar(&o.compare, "compare", false, "")
+	flags.StringVar(&o.entry, "explain", "", "")
+	flags.StringVar(&o.shell, "completion", "", "")
 	flags.Func("fail-on", "", o.failOn.add)
 	receiver.register(flags)
 	return flags
@@ -99,7 +121,7 @@ func parseOptions(args []string, stdinIsTerminal bool) (*options, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w\n`vllm-report --help` lists the flags", err)
 	}
-	if o.version {
+	if o.version || o.shell != "" {
 		return o, nil
 	}
 	o.paths = flags.Args()
@@ -107,8 +129,8 @@ func parseOptions(args []string, stdinIsTerminal bool) (*options, error) {
 		o.format = formatFor(o.output)
 	}
 	o.receiver, err = receiver.load()
-	if err != nil {
-		return nil, err
+	if err != nil || o.entry != "" {
+		return o, err
 	}
 	if o.format != formatOTLP { // which is to be just what the receiver would send
 		o.paths = input.WithPartners(o.paths)
@@ -128,6 +150,10 @@ func formatFor(output string) string {
 	switch strings.ToLower(filepath.Ext(output)) {
 	case ".html", ".htm":
 		return formatHTML
+	case ".md", ".markdown":
+		return formatMarkdown
+	case ".csv":
+		return formatCSV
 	case ".json":
 		return formatJSON
 	}
@@ -136,8 +162,11 @@ func formatFor(output string) string {
 
 func (o *options) check() error {
 	errs := []error{
-		config.OneOf("--format", o.format, formatText, formatHTML, formatJSON, formatOTLP),
-		config.OneOf("--color", o.colour, "auto", "always", "never"),
+		config.OneOf("--format", o.format, formats...),
+		config.OneOf("--color", o.colour, colours...),
+	}
+	if o.compare && (o.format == formatJSON || o.format == formatOTLP) {
+		errs = append(errs, errors.New("--compare writes text, html, markdown or csv"))
 	}
 	if o.raw && o.format == formatOTLP {
 		errs = append(errs, errors.New("--raw does not go with --format otlp, which is what a Collector would send"))
@@ -163,7 +192,7 @@ type failOn []string
 func (f *failOn) add(list string) error {
 	for word := range strings.SplitSeq(list, ",") {
 		word = strings.TrimSpace(word)
-		if !slices.Contains([]string{"failure", "condition", "finding", "info", "never"}, word) {
+		if !slices.Contains(failOnWords, word) {
 			return errors.New("use failure, condition, finding, info or never, with commas between")
 		}
 		*f = append(*f, word)

@@ -30,7 +30,9 @@ func TestNoFormatHoldsContentKeysOrAddresses(t *testing.T) {
 			args = append(args, "--set", "capture_content=true", "--set", "forward=all")
 		}
 		got := command(args...)
-		assert.Contains(t, got.out, "ValueError", format)
+		if format != formatCSV { // which has only a death's error
+			assert.Contains(t, got.out, "ValueError", format)
+		}
 		for _, secret := range []string{"canary", "sk-fake", "192.0.2.7"} {
 			assert.NotContains(t, got.out+got.err, secret, format)
 		}
@@ -66,6 +68,13 @@ func TestHTMLFetchesNothingAndDrawsTheRun(t *testing.T) {
 	assert.Contains(t, page, `class="condition" style="left:51.2%;width:6.02%"`)
 	assert.Equal(t, 2, strings.Count(page, `<div class="waterfall">`))
 	assert.Contains(t, page, "<code>--gpu-memory-utilization</code>")
+}
+
+func TestThePageOpensWithTheAdviceAndTheTimeline(t *testing.T) {
+	for path, picture := range map[string]string{sampleLog: `class="timeline"`, failedJob: `class="waterfall"`, sweepFolder: `class="timeline"`} {
+		first, _, _ := strings.Cut(command("--format", "html", path).out, "</section>")
+		assert.Regexp(t, `(?s)class="Do".*`+picture+`.*class="Why".*(?i:fingerprint)`, first, path)
+	}
 }
 
 func TestRunsThatLieFarApartGetATimelineEach(t *testing.T) {

@@ -14,6 +14,9 @@ var colourCode = regexp.MustCompile(`\x1b\[[\d;]*m`)
 // reportStart matches the first bytes of a report in each format.
 var reportStart = regexp.MustCompile(`^(?:` +
 	`(?:FAILED  |WARN    |NOTE    |OK      )[A-Z\d]` +
+	`|(?:  [A-Z_/ \d]+\n)*  RUN +[A-Z]` +
+	`|<!-- vllm-report -->` +
+	`|(?:notice,)?server,run,file,begin,` +
 	`|<!doctype html>(?s:.*)<title>vLLM report: ` +
 	`|\{\n  "schema_version": ` +
 	`|\{"resource(?:Metrics|Spans|Logs)":)`)
@@ -38,6 +41,6 @@ func isReport(path string) bool {
 		return false
 	}
 	defer file.Close()
-	head, _ := io.ReadAll(io.LimitReader(file, 1024)) // what cannot be read is no report
+	head, _ := io.ReadAll(io.LimitReader(file, 4096)) // what cannot be read is no report
 	return reportStart.Match(colourCode.ReplaceAll(head, nil))
 }

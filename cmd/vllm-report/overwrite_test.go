@@ -31,7 +31,7 @@ func TestTheOutputNeverReplacesALog(t *testing.T) {
 func TestTheOutputReplacesAnEarlierReportAmongTheLogs(t *testing.T) {
 	folder := t.TempDir()
 	write(t, filepath.Join(folder, "a.log"), textOf(newServer()))
-	for _, flags := range [][]string{{"-f", "text"}, {"--color", "always"}, {"-f", "html"}, {"-f", "json"}, {"-f", "otlp"}, {"-f", "text"}} {
+	for _, flags := range [][]string{{"-f", "text"}, {"--color", "always"}, {"-f", "html"}, {"-f", "markdown"}, {"-f", "csv"}, {"--compare"}, {"-f", "json"}, {"-f", "otlp"}, {"-f", "text"}} {
 		got := command(append(flags, "-o", filepath.Join(folder, "report"), folder)...)
 		assert.Equal(t, result{}, got, flags)
 	}

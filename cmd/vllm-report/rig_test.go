@@ -22,8 +22,6 @@ const (
 	failedJob = "../../testdata/failed-job.log"
 )
 
-var formats = []string{formatText, formatHTML, formatJSON, formatOTLP}
-
 func newLog() *fakelog.Log {
 	return &fakelog.Log{Now: time.Date(2026, time.March, 14, 9, 0, 0, 0, time.UTC)}
 }

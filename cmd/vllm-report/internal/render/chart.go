@@ -22,6 +22,7 @@ type timeline struct {
 	Ticks                    []stretch
 	// Step is set if a point stands for more than one stats line.
 	Step string
+	runs []*report.Run
 }
 
 // stretch is a part of the axis, or with no width a point on it.
@@ -50,7 +51,7 @@ func timelinesOf(s *report.Server) (timelines []*timeline) {
 		if onlyOneStart || !p.to.After(p.from) {
 			continue
 		}
-		t := &timeline{Period: words.Period(p.from, p.to), Ticks: p.ticks()}
+		t := &timeline{Period: words.Period(p.from, p.to), Ticks: p.ticks(), runs: p.runs}
 		for _, r := range p.runs {
 			t.addRun(p.axis, r)
 		}

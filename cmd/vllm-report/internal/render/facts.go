@@ -1,4 +1,4 @@
-// Package render writes a report for people, as text or as a web page.
+// Package render writes a report for people, as text, Markdown, CSV or a web page.
 package render
 
 import (
@@ -11,6 +11,7 @@ import (
 
 	"github.com/otelcol-vllm/otelcol-vllm/cmd/vllm-report/internal/report"
 	"github.com/otelcol-vllm/otelcol-vllm/cmd/vllm-report/internal/words"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/config"
 )
 
 // Options say how much to show.
@@ -18,6 +19,9 @@ type Options struct {
 	// Brief leaves out the runs, and All lifts the bounds on lists and on the length of errors.
 	Brief, All bool
 	Colour     bool
+	// Compare shows the runs side by side, in the order of Paths.
+	Compare bool
+	Paths   []string
 	// Version is that of the command.
 	Version string
 }
@@ -31,11 +35,11 @@ const (
 	messageLength = 200
 )
 
-// fact is a labelled piece of text. Both forms show the same facts.
+// fact is a labelled piece of text. All forms show the same facts.
 type fact struct {
 	Label, Text string
-	// Quoted is set for the log's own words, and Link for an address.
-	Quoted, Link bool
+	// Quoted is set for the log's own words, Link for an address, and Command for something to type.
+	Quoted, Link, Command bool
 }
 
 type facts []fact
@@ -82,9 +86,17 @@ func (o Options) verdictFacts(r *report.Report, v *report.Verdict) (list facts) 
 	list.add("Where", v.Place.String()+", at "+words.Time(v.Time))
 	showsLink := o.All || v.Kind != report.KindFinding
 	if v.RunbookURL != "" && showsLink {
-		list = append(list, fact{Label: "More", Text: v.RunbookURL, Link: true})
+		list = append(list, moreFact(v))
 	}
 	return list
+}
+
+// moreFact leads to the runbook's entry in this program, unless the user has a page of their own.
+func moreFact(v *report.Verdict) fact {
+	if name, ours := strings.CutPrefix(v.RunbookURL, config.Default().RunbookURL+"#"); ours {
+		return fact{Label: "More", Text: "vllm-report --explain " + name, Command: true}
+	}
+	return fact{Label: "More", Text: v.RunbookURL, Link: true}
 }
 
 func (o Options) seen(r *report.Report, v *report.Verdict) string {

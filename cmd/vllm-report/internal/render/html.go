@@ -7,8 +7,10 @@ import (
 	"io"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/otelcol-vllm/otelcol-vllm/cmd/vllm-report/internal/report"
+	"github.com/otelcol-vllm/otelcol-vllm/cmd/vllm-report/internal/sweep"
 	"github.com/otelcol-vllm/otelcol-vllm/cmd/vllm-report/internal/words"
 )
 
@@ -21,18 +23,30 @@ var (
 
 // HTML writes one page with no script and nothing to fetch. The template escapes all that comes from the log.
 func HTML(w io.Writer, r *report.Report, o Options) error {
+	first := leadOf(r)
+	open, _ := splitVerdicts(r)
+	var table *comparison
+	if o.Compare {
+		first = nil
+		table = compare(sweep.Of(r, o.Paths))
+	}
 	page, err := template.New("page").Funcs(template.FuncMap{
 		"style":        func() template.CSS { return template.CSS(styleSheet) },
 		"options":      func() Options { return o },
-		"isFleet":      func() bool { return len(r.Servers) >= manyServers },
 		"zone":         func() string { return r.Servers[0].Last().End.Format("MST (-07:00)") },
 		"verdictFacts": func(v *report.Verdict) facts { return o.verdictFacts(r, v) },
-		"failures":     func() []*report.Verdict { return failures(r) },
+		"only":         facts.only,
+		"except":       facts.except,
+		"lead":         func() *lead { return first },
+		"others":       func() []*report.Verdict { return otherVerdicts(r, first) },
+		"isOpen":       func(v *report.Verdict) bool { return slices.Contains(open, v) && !o.Compare },
+		"comparison":   func() *comparison { return table },
+		"breakable":    func(name string) []string { return strings.SplitAfter(name, "_") },
 		"isFolded":     isFolded,
 		"badge":        badge,
 		"trouble":      trouble,
 		"whereabouts":  whereabouts,
-		"timelines":    timelinesOf,
+		"timelines":    func(s *report.Server) []*timeline { return otherTimelines(s, first) },
 		"waterfall":    waterfall,
 		"runSubject":   runSubject,
 		"startText":    startText,
@@ -44,7 +58,6 @@ func HTML(w io.Writer, r *report.Report, o Options) error {
 		"period":       words.Period,
 		"sentence":     words.Sentence,
 		"sub":          func(a, b int) int { return a - b },
-		"indexOf":      func(v *report.Verdict) int { return slices.Index(r.Verdicts, v) },
 	}).Parse(pageSource)
 	if err != nil {
 		return err
@@ -54,6 +67,21 @@ func HTML(w io.Writer, r *report.Report, o Options) error {
 		return err
 	}
 	return out.Flush()
+}
+
+// otherVerdicts are those below the first screen.
+func otherVerdicts(r *report.Report, first *lead) []*report.Verdict {
+	if first != nil && first.Verdict != nil {
+		return r.Verdicts[1:]
+	}
+	return r.Verdicts
+}
+
+// otherTimelines does not draw an only server's timeline twice.
+func otherTimelines(s *report.Server, first *lead) []*timeline {
+	return slices.DeleteFunc(timelinesOf(s), func(t *timeline) bool {
+		return first != nil && !first.IsOneOfMany && slices.Contains(t.runs, first.Run)
+	})
 }
 
 // isFolded reports whether a run is shown only by its heading until it is opened.

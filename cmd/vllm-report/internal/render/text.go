@@ -26,10 +26,8 @@ const (
 
 // Text writes the verdicts, and then each server and run.
 func Text(w io.Writer, r *report.Report, o Options) error {
-	t := &text{Options: o, page: page{out: bufio.NewWriter(w), colour: o.Colour}}
-	if r.Notice != "" {
-		t.heading(report.Warn, r.Notice)
-	}
+	t := newText(w, o)
+	t.notice(r)
 	if !r.LeadsWithVerdict() {
 		t.headline(r)
 	}
@@ -56,6 +54,16 @@ func Text(w io.Writer, r *report.Report, o Options) error {
 type text struct {
 	Options
 	page
+}
+
+func newText(w io.Writer, o Options) *text {
+	return &text{Options: o, page: page{out: bufio.NewWriter(w), colour: o.Colour}}
+}
+
+func (t *text) notice(r *report.Report) {
+	if r.Notice != "" {
+		t.heading(report.Warn, r.Notice)
+	}
 }
 
 func (t *text) heading(level report.Level, title string) {
