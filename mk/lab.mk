@@ -1,0 +1,33 @@
+# A real vLLM to break. These targets need micromamba, and all but lint-lab need root.
+LAB = _build/lab
+SCENARIOS =
+LAB_PYTHON = $(LAB)/env/bin/python -B
+PYTHON_TOOLS := $(TOOLS)/python/bin
+
+.PHONY: lab lab-short lab-cases lint-lab
+
+lab: report $(LAB)/models ## Break a real vLLM, and cure it with the report's fixes [SCENARIOS='name name']
+	VLLM_REPORT=$(CURDIR)/bin/vllm-report $(LAB_PYTHON) test/lab/lab.py $(LAB) $(SCENARIOS)
+
+lab-short: ## Three quick scenarios of the lab
+	$(MAKE) lab SCENARIOS='memory-share-in-percent length-over-cache port-taken'
+
+lab-cases: ## Copy the logs that the lab left to testdata/cases/lab
+	$(LAB_PYTHON) test/lab/keep_logs.py $(LAB) testdata/cases/lab
+
+lint-lab: $(PYTHON_TOOLS)/ruff ## Lint and type-check the lab's Python
+	$(PYTHON_TOOLS)/ruff check --no-cache test/lab
+	$(PYTHON_TOOLS)/ruff format --no-cache --diff test/lab
+	$(PYTHON_TOOLS)/mypy --config-file test/lab/pyproject.toml --cache-dir /dev/null test/lab
+
+$(LAB)/installed: test/lab/setup.sh
+	$< $(LAB)
+	touch $@
+
+$(LAB)/models: test/lab/make_model.py $(LAB)/installed
+	rm -rf $@ $@.new
+	$(LAB_PYTHON) $< $@.new
+	mv $@.new $@
+
+$(PYTHON_TOOLS)/ruff:
+	$(CONDA) $(TOOLS)/python ruff mypy
