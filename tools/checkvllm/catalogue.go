@@ -52,6 +52,8 @@ func (g *gatherer) gather(owner string, part any) {
 		g.gatherPattern("facts", part.Text, part.Origin)
 	case rules.Sentence:
 		g.gatherOptions(owner, part.Say)
+	case rules.Setting:
+		g.gatherOptions(owner, part.Set)
 	}
 }
 

@@ -39,7 +39,11 @@ func writeCause(out *strings.Builder, cause *rules.Cause) {
 		fmt.Fprintf(out, "```text\n%s\n```\n\n", sample(example))
 		diagnosis = catalogue.Diagnose(example.AsError(), example.AsFacts())
 	}
-	fmt.Fprintf(out, "%s\n\n%s Action: `%s`.\n\n", escape(diagnosis.Advice(nil)), strings.TrimSpace(cause.Runbook), cause.Action)
+	fmt.Fprintf(out, "%s\n\n", escape(diagnosis.Advice(nil)))
+	if fix := diagnosis.Fix(nil); fix != nil {
+		fmt.Fprintf(out, "Try: `%s`\n\n", strings.Join(fix, " "))
+	}
+	fmt.Fprintf(out, "%s Action: `%s`.\n\n", strings.TrimSpace(cause.Runbook), cause.Action)
 }
 
 func sample(example *rules.Example) string {

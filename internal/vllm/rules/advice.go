@@ -60,10 +60,15 @@ func (a Advice) Sentences() []Sentence { return slices.Concat(a...) }
 func (a Advice) Facts() []string {
 	var names []string
 	for _, sentence := range a.Sentences() {
-		names = append(names, sentence.When.facts()...)
-		for _, found := range placeholder.FindAllStringSubmatch(sentence.Say, -1) {
-			names = append(names, found[1])
-		}
+		names = append(names, sentence.facts()...)
+	}
+	return names
+}
+
+func (s Sentence) facts() []string {
+	names := s.When.facts()
+	for _, found := range placeholder.FindAllStringSubmatch(s.Say, -1) {
+		names = append(names, found[1])
 	}
 	return names
 }
@@ -121,6 +126,8 @@ type Option struct {
 	Since, Removed string
 	// Accelerator is the only one on which it is of use.
 	Accelerator string
+	// When holds for the servers on which it has an effect.
+	When Conditions
 	// Source names the program that it belongs to, if that is not vLLM.
 	Source string
 }
@@ -128,6 +135,9 @@ type Option struct {
 // AppliesTo reports whether a server has the option. One of unknown version is taken to be recent.
 func (o *Option) AppliesTo(facts Facts) bool {
 	if o.Accelerator != "" && o.Accelerator != facts.Get(factAccelerator) {
+		return false
+	}
+	if !o.When.Hold(facts) {
 		return false
 	}
 	if order, ok := CompareVersions(facts.Version, o.Since); ok && order < 0 {

@@ -26,6 +26,8 @@ type Catalogue struct {
 	// Monitors maps an accelerator to the command that shows its devices.
 	Monitors map[string]string
 	Markers  map[Marker][]*Match
+	// Phases are in the order in which they are tried.
+	Phases []*PhaseRule
 	// Phrases match the openings of errors that hold no client's text.
 	Phrases []*Pattern
 	// Wrappers match an error that only quotes another, which is their group `inner`.
@@ -86,6 +88,7 @@ func (c *Catalogue) add(f *file) {
 	c.Waits = append(c.Waits, f.Waits...)
 	c.Given = append(c.Given, f.Given...)
 	c.Options = append(c.Options, f.Options...)
+	c.Phases = append(c.Phases, f.Phases...)
 	c.Phrases = append(c.Phrases, f.Phrases...)
 	c.Wrappers = append(c.Wrappers, f.Wrappers...)
 	c.Libraries = append(c.Libraries, f.Libraries...)

@@ -51,7 +51,7 @@ func TestAdviceFits(t *testing.T) {
 			d := c.Diagnose(example.AsError(), example.AsFacts())
 			var parts []string
 			for _, choice := range cause.Advice {
-				parts = append(parts, c.Advise(Advice{choice}, d.facts.With(d.captured)))
+				parts = append(parts, c.Advise(Advice{choice}, d.quotableFacts(d.captured, nil)))
 			}
 			whole := strings.Join(strings.Fields(strings.Join(parts, " ")), " ")
 			assert.LessOrEqual(t, utf8.RuneCountInString(whole), AdviceLength, cause.Name)

@@ -92,6 +92,9 @@ type Cause struct {
 	Rank   Rank
 	// Identity lists the facts that tell two faults of this cause apart, such as the name of a missing package.
 	Identity []string
+	// Values are figures that the advice and the fix can quote, by their names.
+	Values map[string]*Value
+	Fix    Fix
 }
 
 // Anchor is the entry's place in the runbook, as RunbookURL takes it.
@@ -119,6 +122,7 @@ type Diagnosis struct {
 // Diagnose returns the first cause that matches, or else the cause named Unknown.
 func (c *Catalogue) Diagnose(e Error, facts Facts) Diagnosis {
 	s := e.subject()
+	facts.Phase = c.phaseOf(s.frames, facts.Phase)
 	s.mayQuote = facts.Phase == Serving
 	if !s.mayQuote || facts.Accelerator == "" {
 		facts.Accelerator = c.Learn(s.text+"\n"+s.frames, facts, strings.Clone).Accelerator
@@ -127,6 +131,7 @@ func (c *Catalogue) Diagnose(e Error, facts Facts) Diagnosis {
 		"exception": e.Type[strings.LastIndexByte(e.Type, '.')+1:],
 		"frame":     e.innermost(),
 		"plugin":    c.plugin(s.frames),
+		"raised_by": e.raisedBy(),
 		factSource:  e.Source,
 	})
 	for _, cause := range c.Causes {
@@ -155,13 +160,26 @@ func (d Diagnosis) Advice(mayQuote func(piece string) bool) string {
 		quoted["remedy"] = d.catalogue.remedyIn(d.text)
 		advice = slices.Concat(remedyAdvice, advice)
 	}
-	maps.DeleteFunc(quoted, func(_, piece string) bool {
-		return mayQuote != nil && !IsFigure(piece) && !mayQuote(piece)
-	})
 	if !slices.Contains(advice.Facts(), "plugin") {
 		advice = slices.Concat(advice, pluginAdvice)
 	}
-	return d.catalogue.Advise(advice, d.facts.With(quoted))
+	return d.catalogue.Advise(advice, d.quotableFacts(quoted, mayQuote))
+}
+
+// quotableFacts returns the facts with the error's pieces that may be quoted, and the entry's values.
+func (d Diagnosis) quotableFacts(pieces map[string]string, mayQuote func(piece string) bool) Facts {
+	quotable := map[string]string{}
+	for name, piece := range pieces {
+		if mayQuote == nil || IsFigure(piece) || mayQuote(piece) {
+			quotable[name] = piece
+		}
+	}
+	facts := d.facts.With(quotable)
+	values := map[string]string{}
+	for name, value := range d.Cause.Values {
+		values[name] = value.compute(facts)
+	}
+	return facts.With(values)
 }
 
 var (
@@ -178,8 +196,9 @@ func (d Diagnosis) leavesFixOpen() bool {
 // IsFigure reports whether a piece of a line is a number that is safe to quote.
 func IsFigure(piece string) bool {
 	const longest = 9 // a longer number may be a card's or a phone's
-	_, isNumber := number(piece)
-	return isNumber && len(piece) <= longest
+	figure, _, _ := strings.Cut(piece, " ")
+	_, isNumber := quantity(piece)
+	return isNumber && len(figure) <= longest
 }
 
 // Fingerprint is equal for the same fault on any host, and different for another. It takes the error's

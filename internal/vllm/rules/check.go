@@ -68,7 +68,14 @@ func (c *Catalogue) checkCause(cause *Cause, facts []string) error {
 			return err
 		}
 	}
-	return cause.check(facts, cause.Identity...)
+	if err := cause.Fix.check(); err != nil {
+		return err
+	}
+	used := slices.Concat(cause.Identity, cause.Fix.facts())
+	for _, value := range cause.Values {
+		used = append(used, value.facts()...)
+	}
+	return cause.check(slices.AppendSeq(slices.Clone(facts), maps.Keys(cause.Values)), used...)
 }
 
 func checkChoice[T ~string](key string, value T, choices ...T) error {

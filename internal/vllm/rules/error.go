@@ -95,6 +95,16 @@ func (e *Error) innermost() string {
 	return frame
 }
 
+// raisedBy names the package whose own `raise` statement made the error. It is "" for an error
+// that an operation ran into, as a bug's does.
+func (e *Error) raisedBy() string {
+	if len(e.Frames) == 0 || !strings.HasPrefix(e.Source, "raise ") {
+		return ""
+	}
+	file, _, _ := strings.Cut(ShortFrame(e.Frames[len(e.Frames)-1]), ":")
+	return packageOf(file)
+}
+
 // plugin names the package that vLLM's last frame called into, unless vLLM is built on it.
 func (c *Catalogue) plugin(frames string) string {
 	name := ""

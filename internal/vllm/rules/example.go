@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -21,6 +22,8 @@ type Example struct {
 	Facts map[string]string
 	// Advises is a part of the advice that must result.
 	Advises string
+	// Fix is the whole fix that must result. An empty list says that there must be none.
+	Fix []string
 }
 
 // UnmarshalYAML reads either form.
@@ -77,6 +80,10 @@ func (c *Catalogue) tryCause(cause *Cause, example *Example) error {
 	diagnosis := c.Diagnose(example.AsError(), example.AsFacts())
 	if diagnosis.Cause != cause {
 		return fmt.Errorf("gives the cause %q", diagnosis.Cause.Name)
+	}
+	fix := diagnosis.Fix(nil)
+	if example.Fix != nil && !slices.Equal(fix, example.Fix) {
+		return fmt.Errorf("gives the fix %q", fix)
 	}
 	return example.checkAdvice(diagnosis.Advice(nil))
 }

@@ -190,16 +190,26 @@ func number(text string) (float64, bool) {
 	return n, err == nil
 }
 
+var gibibytesPer = map[string]float64{"": 1, "GiB": 1, "MiB": 1.0 / (1 << 10), "KiB": 1.0 / (1 << 20), "bytes": 1.0 / (1 << 30)}
+
+// quantity reads a figure, or a size such as `512.00 MiB`, which it gives in GiB.
+func quantity(text string) (float64, bool) {
+	figure, unit, _ := strings.Cut(text, " ")
+	n, isNumber := number(figure)
+	scale, isUnit := gibibytesPer[unit]
+	return n * scale, isNumber && isUnit
+}
+
 // compare orders a fact against the condition's value, and reports false if it cannot.
 func (c Condition) compare(name string, facts Facts) (int, bool) {
 	if name == factVersion {
 		return CompareVersions(facts.Version, c.values[0])
 	}
-	value, valueOK := number(facts.Get(name))
+	value, valueOK := quantity(facts.Get(name))
 	bound, boundOK := number(c.values[0])
 	if c.whole != "" {
 		var whole float64
-		whole, boundOK = number(facts.Get(c.whole))
+		whole, boundOK = quantity(facts.Get(c.whole))
 		bound *= whole / 100
 	}
 	return cmp.Compare(value, bound), valueOK && boundOK

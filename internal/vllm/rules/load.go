@@ -69,6 +69,7 @@ type Reserved struct {
 	Options    []*Option
 	Monitors   map[string]string
 	Markers    map[Marker][]*Match
+	Phases     []*PhaseRule
 	Phrases    []*Pattern
 	Wrappers   []*Pattern
 	Libraries  []string

@@ -46,6 +46,11 @@ func TestABadRuleNamesItsFileEntryAndReason(t *testing.T) {
 		{"advice: Ask {team}.", "", "advice is missing"},
 		{"Ask {team}.", strings.Repeat("a", 401), "over 400 characters"},
 		{"quota of blue", "no quota", `example 1 gives the cause "unknown"`},
+		{"action: host", "action: host\n    fix: quota 5", `fix has "quota 5", which is none of`},
+		{"action: host", "action: host\n    fix: --team={tema}", `"tema" is neither a fact nor a named group`},
+		{"action: host", "action: host\n    values: {more: {of: size}}", `"size" is neither a fact nor a named group`},
+		{"action: host", "action: host\n    values: {more: {of: team, twice: 2}}", `unknown key "twice"`},
+		{"'OSError: quota of blue'", "{text: 'OSError: quota of blue', fix: [--more]}", "example 1 gives the fix []"},
 		{"causes:", goodCause, "another entry has this name"},
 	} {
 		_, err := loadText(t, strings.Replace(goodCause, tc.from, tc.to, 1))

@@ -1,6 +1,6 @@
 # The facts that the receiver supplies.
 given: [
-  version, accelerator, phase, device_monitor, exception, frame, plugin,
+  version, accelerator, phase, device_monitor, exception, frame, plugin, raised_by,
   tensor_parallel_size, pipeline_parallel_size, data_parallel_size, max_model_len, max_num_seqs, gpu_memory_utilization,
   enforce_eager, enable_prefix_caching, dtype, kv_cache_dtype, quantization,
 ]
@@ -23,6 +23,10 @@ facts:
   - {text: '^Loading model weights took (?P<weights_gib>\d+(?:\.\d)?)\d* GB', source: vllm, removed: 0.8.0}
   - {text: '^Available KV cache memory: (?P<kv_cache_gib>-?[\d.]+) GiB', source: vllm}
   - {text: 'as specified by kv_cache_memory_bytes', set: {fixed_cache_size: "yes"}, source: vllm}
+  - {text: '^Maximum concurrency for [\d,]+ tokens per request: (?P<full_requests>[\d.]+)x', source: vllm}
+  - {text: '\bnnodes(?:'': |=)(?P<nodes>\d+)'}
+  - {text: 'distributed_init_method=tcp://127\.0\.0\.1:', set: {meets_on_loopback: "yes"}}
+  - {text: '\bload_format(?:'': ''|=)(?P<forced_format>pt|safetensors|mistral|npcache)\b'}
   - {text: '^Using max model len (?P<max_model_len>\d+)', source: vllm}
   - {text: '^Chunked prefill is enabled with max_num_batched_tokens=(?P<max_num_batched_tokens>\d+)', source: vllm}
   - {text: '(?:version|LLM engine \(v) ?\d\S*\.dev\d', set: {development_build: "yes"}}

@@ -1,4 +1,4 @@
-# The flags, variables and tools that not every server has. A sentence of advice that names one is
+# The flags, variables and tools that not every server has. A sentence of advice or a fix that names one is
 # left out where it does not apply. `make check-vllm` holds this list against a version's source.
 options:
   - {name: --api-server-count, since: 0.9.1}
@@ -12,16 +12,21 @@ options:
   - {name: --enable-auto-tool-choice, since: 0.6.0}
   - {name: --enable-expert-parallel, since: 0.8.0}
   - {name: --generation-config, since: 0.6.6}
+  - {name: --gpu-memory-utilization, when: {fixed_cache_size: not known}}
   - {name: --headless, since: 0.9.0}
   - {name: --hf-overrides, since: 0.6.4}
   - {name: --kv-cache-memory-bytes, since: 0.10.2}
   - {name: --kv-transfer-config, since: 0.6.5}
   - {name: --language-model-only, since: 0.17.0}
   - {name: --limit-mm-per-prompt, since: 0.5.5}
+  - {name: --master-addr, since: 0.11.1}
+  - {name: --master-port, since: 0.11.1}
   - {name: --max-cudagraph-capture-size, since: 0.11.1}
   - {name: --model-impl, since: 0.7.2}
   - {name: --moe-backend, since: 0.17.0}
   - {name: --no-async-scheduling, since: 0.14.0}
+  - {name: --no-enable-flashinfer-autotune, since: 0.17.0}
+  - {name: --node-rank, since: 0.11.1}
   - {name: --nnodes, since: 0.11.1}
   - {name: --reasoning-parser, since: 0.7.1}
   - {name: --runner, since: 0.10.1}
@@ -41,6 +46,7 @@ options:
   - {name: VLLM_NIXL_SIDE_CHANNEL_PORT, since: 0.9.0}
   - {name: VLLM_PLUGINS, since: 0.5.5}
   - {name: VLLM_ROCM_USE_AITER, since: 0.8.2, accelerator: rocm}
+  - {name: VLLM_RPC_BASE_PATH, since: 0.5.5}
   - {name: VLLM_TUNED_CONFIG_FOLDER, since: 0.10.1}
   - {name: VLLM_USE_DEEP_GEMM, since: 0.8.3}
   - {name: VLLM_USE_FLASHINFER_SAMPLER, since: 0.5.5}

@@ -10,10 +10,12 @@ causes:
     advice:
       - - The device is nearly empty, with {free} of {total} GiB free, but vLLM asked for {wanted}. Lower --gpu-memory-utilization from {share} to 0.9.
         - The device is nearly empty, but vLLM asked for more than is free. Lower --gpu-memory-utilization to 0.9.
+    fix: --gpu-memory-utilization=0.9
     runbook: The driver and the worker's own context take some memory before vLLM measures, so a share close to 1 never fits.
     examples:
       - text: 'ValueError: Free memory on device (22.9/23.55 GiB) on startup is less than desired GPU memory utilization (0.99, 23.31 GiB).'
         advises: from 0.99 to 0.9
+        fix: [--gpu-memory-utilization=0.9]
 
   - name: device_in_use
     family: out_of_memory
@@ -123,7 +125,9 @@ causes:
       - text: *device_oom
         frame: :wake_up$
     advice:
-      - The engine could not take its memory back on waking from sleep. Have the other process, often a trainer, free the device first, or lower --gpu-memory-utilization.
+      - The engine could not take its memory back on waking from sleep. Have the other process, often a trainer, free the device first.
+      - - A lower --gpu-memory-utilization leaves it less to take back.
+        - A lower --kv-cache-memory-bytes leaves it less to take back.
     runbook: A sleeping engine gives up its memory, and needs the same amount again when it wakes.
     examples:
       - text: 'RuntimeError: CUDA Error: out of memory at /workspace/csrc/cumem_allocator.cpp:62'
@@ -139,14 +143,19 @@ causes:
         frame: :_dummy_(sampler|pooler)_run\w*$
     advice:
       - The device ran out of memory in the sampler's warm-up.
-      - - Lower --max-num-seqs from {sequences}.
+      - - Lower --max-num-seqs from {sequences} to {fewer} or less.
         - Lower --max-num-seqs from {max_num_seqs}.
         - Lower --max-num-seqs.
-      - A lower --gpu-memory-utilization also leaves more room beside the KV cache.
+      - - A lower --gpu-memory-utilization also leaves more room beside the KV cache.
+        - A lower --kv-cache-memory-bytes also leaves more room beside the KV cache.
+    values:
+      fewer: {of: sequences, times: 0.25}
+    fix: --max-num-seqs={fewer}
     runbook: The sampler needs memory for the whole vocabulary of each running request.
     examples:
       - text: 'RuntimeError: CUDA out of memory occurred when warming up sampler with 256 dummy requests.'
         advises: --max-num-seqs from 256
+        fix: [--max-num-seqs=64]
 
   - name: weights_do_not_fit
     family: out_of_memory
@@ -213,10 +222,12 @@ causes:
       - text: *device_oom
         frame: :(initialize_kv_cache\w*|_allocate_kv_cache\w*|_init_cache_engine)$
     advice:
-      - The KV cache that vLLM planned did not fit.
+      - - {when: {fixed_cache_size: known}, say: 'The KV cache did not fit. Lower --kv-cache-memory-bytes, which fixes its size.'}
+        - The KV cache that vLLM planned did not fit.
       - - Lower --gpu-memory-utilization from {gpu_memory_utilization}.
         - Lower --gpu-memory-utilization.
-      - Check that no other process took memory on the device during the start, and that no setting fixes the cache's size.
+      - - {when: {fixed_cache_size: known}, say: Check that no other process holds the device.}
+        - Check that no other process took memory on the device during the start, and that no setting fixes the cache's size.
     runbook: '`--kv-cache-memory-bytes` and `--num-gpu-blocks-override` replace vLLM''s own measurement.'
     examples:
       - text: 'torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 1.70 GiB.'
@@ -232,11 +243,24 @@ causes:
       - Too little memory is left beside the KV cache for warm-up and graph capture.
       - - Lower --gpu-memory-utilization from {gpu_memory_utilization}, or lower --max-num-seqs.
         - Lower --gpu-memory-utilization or --max-num-seqs.
+        - Lower --kv-cache-memory-bytes, which fixes the cache's size, or lower --max-num-seqs.
       - {when: {enforce_eager: not True}, say: '--enforce-eager skips the graphs, and costs speed.'}
+    values: &lower_share
+      lower_share: {of: gpu_memory_utilization, plus: -0.05, decimals: 2}
+    # The step must cover the allocation, and leave a cache that still holds a full-length request.
+    fix: &give_up_some_cache
+      - - when: {wanted: '< 4% of total', kv_cache_gib: '> 15% of total', full_requests: '>= 2'}
+          set: --gpu-memory-utilization={lower_share}
+        - when: {wanted: '< 4% of total', kv_cache_gib: '> 15% of total', full_requests: '>= 2', gpu_memory_utilization: not known}
+          set: --gpu-memory-utilization=0.85
     runbook: Graphs are captured after the cache is allocated, and can take a few GiB.
     examples:
       - text: 'RuntimeError: CUDA error: out of memory'
         frames: ['vllm/v1/worker/gpu_model_runner.py:capture_model']
+      - text: 'torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 20.00 MiB. GPU 0 has a total capacity of 44.39 GiB of which 7.44 MiB is free.'
+        frames: ['vllm/v1/worker/gpu_model_runner.py:capture_model']
+        facts: {kv_cache_gib: '20.1', full_requests: '9.5'}
+        fix: [--gpu-memory-utilization=0.85]
 
   - name: oom_while_serving
     family: out_of_memory
@@ -247,21 +271,33 @@ causes:
       - text: *device_oom
         frame: :(run_busy_loop|engine_step)$
     advice:
-      - - A batch needed {wanted} more, and {free} was free.
+      - - {when: {wanted: '> 100% of free'}, say: 'A batch needed {wanted} more, and {free} was free.'}
         - A batch needed more device memory than vLLM measured at startup.
       - - Lower --gpu-memory-utilization from {gpu_memory_utilization} by about 0.05, or lower --max-num-batched-tokens or --max-num-seqs.
         - Lower --gpu-memory-utilization by about 0.05, or lower --max-num-batched-tokens or --max-num-seqs.
+        - Lower --kv-cache-memory-bytes, which fixes the cache's size, or lower --max-num-batched-tokens or --max-num-seqs.
       - Prompt log-probabilities and large images are common triggers.
+    values: *lower_share
+    fix: *give_up_some_cache
     runbook: A restart brings the server back until the next such batch.
     examples:
       - text: 'torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 864.00 MiB. GPU 1 has a total capacity of 44.39 GiB of which 97.44 MiB is free.'
-        facts: {phase: serving}
+        facts: {phase: serving, gpu_memory_utilization: '0.95', kv_cache_gib: '20.1', full_requests: '9.5'}
         advises: needed 864.00 MiB more
+        fix: [--gpu-memory-utilization=0.9]
       - text: 'torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 2.00 GiB. GPU 0 has a total capacity of 79.15 GiB of which 1.10 GiB is free. Including non-PyTorch memory, this process has 78.00 GiB memory in use. Of the allocated memory 49.00 GiB is allocated by PyTorch, and 1.20 GiB is reserved by PyTorch but unallocated.'
         facts: {phase: serving}
       - text: 'torch.OutOfMemoryError: CUDA out of memory.'
         frames: ['vllm/model_executor/models/fir.py:load_weights']
         facts: {phase: serving}
+      - text: 'torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 32.00 MiB. GPU 0 has a total capacity of 31.72 GiB of which 70.92 MiB is free.'
+        facts: {phase: serving, gpu_memory_utilization: '0.9', kv_cache_gib: '1.2', full_requests: '1.1'}
+        advises: more device memory than vLLM measured
+        fix: []
+      - text: 'torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 864.00 MiB. GPU 1 has a total capacity of 44.39 GiB of which 97.44 MiB is free.'
+        facts: {phase: serving, fixed_cache_size: "yes", kv_cache_gib: '20.1', full_requests: '9.5'}
+        advises: Lower --kv-cache-memory-bytes
+        fix: []
 
   - name: nccl_out_of_memory
     family: out_of_memory
@@ -271,7 +307,8 @@ causes:
         after: NCCL WARN.*(Cuda failure.{0,8}out of memory|Failed to CUDA calloc)
     advice:
       - NCCL found no device memory for its buffers. Check that no other process holds the device.
-      - {when: {phase: not setup|model_load}, say: 'If none does, lower --gpu-memory-utilization.'}
+      - - {when: {fixed_cache_size: known}, say: 'If none does, lower --kv-cache-memory-bytes.'}
+        - {when: {phase: not setup|model_load}, say: 'If none does, lower --gpu-memory-utilization.'}
     runbook: NCCL allocates beside vLLM's share, and some of it only on first use.
     examples:
       - text: 'RuntimeError: NCCL error: unhandled cuda error'
@@ -286,6 +323,7 @@ causes:
       - PyTorch's allocator failed on a query of the GPU. On a MIG slice, that usually hides a lack of device memory.
       - - {when: {phase: model_load}, say: 'Use a quantized or smaller model, or a larger slice.'}
         - Lower --max-num-batched-tokens or --max-num-seqs, or use a larger slice. If the KV cache was allocated, lower --gpu-memory-utilization.
+        - Lower --kv-cache-memory-bytes, --max-num-batched-tokens or --max-num-seqs, or use a larger slice.
       - Remove expandable_segments from PYTORCH_CUDA_ALLOC_CONF if it is set.
     runbook: PyTorch asks NVML for the figures of its out-of-memory message, and a MIG slice may not read them.
     examples:
@@ -297,7 +335,10 @@ causes:
     match:
       - HSA_STATUS_ERROR_OUT_OF_RESOURCES
     advice:
-      - The ROCm runtime could not get memory or a queue for a kernel. Check that no other process holds the GPU. If the KV cache was allocated, lower --gpu-memory-utilization. If memory is free, check that the host's driver suits the image's ROCm.
+      - The ROCm runtime could not get memory or a queue for a kernel. Check that no other process holds the GPU.
+      - - If the KV cache was allocated, lower --gpu-memory-utilization.
+        - Lower --kv-cache-memory-bytes.
+      - If memory is free, check that the host's driver suits the image's ROCm.
     runbook: Kernels take scratch memory beside vLLM's share. The runtime's line often says how much was free.
     examples:
       - 'Queue aborting with error : HSA_STATUS_ERROR_OUT_OF_RESOURCES: The runtime failed to allocate the necessary resources.'
@@ -323,6 +364,7 @@ causes:
     advice:
       - - {when: {phase: model_load}, say: 'The weights do not fit in the TPU''s memory. Raise --tensor-parallel-size to use more chips, or use a quantized or smaller model.'}
         - The TPU's memory ran out. Lower --max-model-len, --max-num-batched-tokens or --gpu-memory-utilization, or raise --tensor-parallel-size to use more chips.
+        - The TPU's memory ran out. Lower --kv-cache-memory-bytes or --max-num-batched-tokens.
     runbook: XLA reports this when it compiles or loads a program that does not fit beside the weights and the cache.
     examples:
       - 'RuntimeError: RESOURCE_EXHAUSTED: XLA:TPU compile permanent error. Ran out of memory in memory space hbm.'
@@ -387,7 +429,8 @@ causes:
       - *device_oom
     advice:
       - The device ran out of memory, and the log does not show in which step. Check that no other process holds it.
-      - If the weights had loaded, lower --gpu-memory-utilization or --max-num-seqs. If not, raise --tensor-parallel-size or use a quantized model.
+      - - If the weights had loaded, lower --gpu-memory-utilization or --max-num-seqs. If not, raise --tensor-parallel-size or use a quantized model.
+        - Lower --kv-cache-memory-bytes, which fixes the cache's size, or lower --max-num-seqs.
     runbook: The traceback or the lines of the start are missing, and they would tell which of the entries above applies.
     examples:
       - 'torch.OutOfMemoryError: CUDA out of memory.'

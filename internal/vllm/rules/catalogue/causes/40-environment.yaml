@@ -66,6 +66,7 @@ causes:
     action: change
     match:
       - '(?:Permission denied|Read-only file system): ''(?P<path>[^'']{0,80}/(?P<triton>\.triton)(?:/[^'']{0,160})?)'''
+      - '(?:Permission denied|Read-only file system): ''(?P<path>[^'']{0,80}/\.cache/(?P<cache>huggingface|vllm)(?:/[^'']{0,160})?)'''
       - text: '(?:\[Errno (?:13|30)\] )(?:Permission denied|Read-only file system)(?:: ''(?P<path>[^'']{1,120})'')?'
         when: {path: not nvcc}
       - PermissionError at (?P<path>\S{1,120}) when downloading|(Permission denied|Read-only file system) \(os error
@@ -73,14 +74,17 @@ causes:
       - - The server's user may not use {path}.
         - The server's user may not use a file or folder that it needs.
       - - {say: "Correct its owner or its mount, or point TRITON_CACHE_DIR at a writable volume.", when: {triton: known}}
-        - Correct its owner or its mount. For a cache, point HOME, HF_HOME or VLLM_CACHE_ROOT at a writable volume.
-        - Correct its owner or its mount.
+        - {say: "Correct its owner or its mount, or point HF_HOME at a writable volume.", when: {cache: huggingface}}
+        - {say: "Correct its owner or its mount, or point VLLM_CACHE_ROOT at a writable volume.", when: {cache: vllm}}
+        - Correct its owner or its mount. If it is in the home folder, where all the caches are by default, point HOME at a writable volume.
     runbook: Containers that run as an arbitrary user, or with a read-only root, need a writable home for the caches.
     examples:
       - text: 'PermissionError: [Errno 13] Permission denied: ''/.cache'''
         advises: /.cache
       - text: 'PermissionError: [Errno 13] Permission denied: ''/.triton'''
         advises: TRITON_CACHE_DIR
+      - text: 'OSError: [Errno 30] Read-only file system: ''/root/.cache/vllm/torch_compile_cache'''
+        advises: VLLM_CACHE_ROOT
 
   - name: too_many_open_files
     family: environment
@@ -113,9 +117,11 @@ causes:
       - 'getpwuid\(\): uid not found'
     advice:
       - The container's user id has no entry in /etc/passwd, and PyTorch asks for its name. Set USER to any name, or set TORCHINDUCTOR_CACHE_DIR to a writable folder.
+    fix: USER=vllm
     runbook: OpenShift and `runAsUser` give a container such an id.
     examples:
-      - 'KeyError: ''getpwuid(): uid not found: 1000710000'''
+      - text: 'KeyError: ''getpwuid(): uid not found: 1000710000'''
+        fix: [USER=vllm]
 
   - name: python_headers_missing
     family: environment
@@ -222,14 +228,21 @@ causes:
     family: environment
     action: change
     match:
+      - &blackwell_ptxas '(?P<blackwell>ptxas-blackwell)\b.*(not defined for option ''gpu-name''|Unsupported \.version)'
+      - text: PTXASError|ptxas
+        after: *blackwell_ptxas
       - not defined for option 'gpu-name'|Unsupported \.version \S+ current version
       - text: PTXASError|ptxas
         after: not defined for option 'gpu-name'
     advice:
-      - The ptxas that comes with Triton does not know this GPU. Set TRITON_PTXAS_PATH to the ptxas of a newer CUDA toolkit, or use a newer image.
-    runbook: Triton carries its own copy of `ptxas`.
+      - The ptxas that comes with Triton does not know this GPU.
+      - - {when: {blackwell: known}, say: 'Set TRITON_PTXAS_BLACKWELL_PATH to the ptxas of a newer CUDA toolkit, or use a newer image.'}
+        - Set TRITON_PTXAS_PATH to the ptxas of a newer CUDA toolkit, or use a newer image.
+    runbook: Triton carries its own copy of `ptxas`. From Triton 3.6, GPUs of compute capability 10.0 and above use a second one, with its own variable.
     examples:
       - "triton.runtime.errors.PTXASError: PTXAS error: Internal Triton PTX codegen error\nptxas fatal   : Value 'sm_110a' is not defined for option 'gpu-name'"
+      - text: "triton.runtime.errors.PTXASError: PTXAS error\nptxas-blackwell fatal   : Value 'sm_110a' is not defined for option 'gpu-name'"
+        advises: TRITON_PTXAS_BLACKWELL_PATH
 
   - name: compile_cache_broken
     family: environment
@@ -371,9 +384,11 @@ causes:
         after: *mkl_conflict
     advice:
       - Intel's MKL, which comes with conda's NumPy, conflicts with PyTorch's OpenMP library. Set MKL_THREADING_LAYER=GNU, or install NumPy with pip.
+    fix: MKL_THREADING_LAYER=GNU
     runbook: It ends the subprocess in which vLLM inspects the model. The model is not at fault.
     examples:
-      - "RuntimeError: Error raised in subprocess:\nError: mkl-service + Intel(R) MKL: MKL_THREADING_LAYER=INTEL is incompatible with libgomp.so.1 library."
+      - text: "RuntimeError: Error raised in subprocess:\nError: mkl-service + Intel(R) MKL: MKL_THREADING_LAYER=INTEL is incompatible with libgomp.so.1 library."
+        fix: [MKL_THREADING_LAYER=GNU]
 
   - name: fips_self_test
     family: environment
@@ -559,6 +574,19 @@ causes:
     examples:
       - 'ModuleNotFoundError: No module named ''_lzma'''
 
+  - name: hub_accelerator_missing
+    family: environment
+    action: change
+    match:
+      - '''hf_transfer'' package is not available'
+    advice:
+      - The environment asks for downloads through hf_transfer, which is not installed. Set HF_HUB_ENABLE_HF_TRANSFER=0, or install hf_transfer.
+    fix: HF_HUB_ENABLE_HF_TRANSFER=0
+    runbook: Some cloud images set the variable for every environment. Downloads work without it.
+    examples:
+      - text: "ValueError: Fast download using 'hf_transfer' is enabled (HF_HUB_ENABLE_HF_TRANSFER=1) but 'hf_transfer' package is not available in your environment."
+        fix: [HF_HUB_ENABLE_HF_TRANSFER=0]
+
   - name: package_version_conflict
     family: environment
     action: change
@@ -582,11 +610,13 @@ causes:
     action: change
     identity: [package]
     match:
+      - text: (?P<package>OpenTelemetry) is not available
+        source: vllm
       - No module named '(?P<package>\w+)'
       - (ImportError|ModuleNotFoundError)(?s:.*)pip install (?:-U |--upgrade )?[`'"]?(?P<package>\w[\w\[\]-]*)(?:[^\w+\[\]-]|$)
       - text: (ImportError|ModuleNotFoundError)(?s:.*)[Pp]lease install `?(?P<package>\w[\w\[\]-]*)
         when: &is_a_name {package: not it|them|the|a|an|this|with|via|from|using|package|module|library|which}
-      - No package metadata was found for (?P<package>[\w-]+)|'(?P<package>hf_transfer)' package is not available
+      - No package metadata was found for (?P<package>[\w-]+)
       - text: (?P<package>FlashInfer) backend is not available|(?P<package>DeepGEMM) (backend )?is (not |un)available|Failed to import (?P<package>Ray)
         source: vllm
       - You need to have (?P<package>sentencepiece)
@@ -597,6 +627,7 @@ causes:
     advice:
       - - {when: {package: pkg_resources|distutils}, say: 'The module {package} is missing. It comes with the package setuptools, in a version below 81.'}
         - {when: {package: DeepGEMM|bitsandbytes}, say: 'The Python package {package} is missing or too old.'}
+        - {when: {package: OpenTelemetry|opentelemetry}, say: 'vLLM''s tracing needs the package opentelemetry-sdk, with opentelemetry-exporter-otlp and opentelemetry-semantic-conventions-ai.'}
         - The Python package {package} is missing.
         - A Python package is missing.
       - Install it in the environment or image that runs the server, on every node.
@@ -611,12 +642,17 @@ causes:
     family: environment
     action: change
     match:
+      - (?P<owner>ipc) path .* is longer than 107 characters
       - is longer than 107 characters|AF_UNIX path (length cannot exceed|too long)
     advice:
-      - The path of a local socket is too long. Set TMPDIR, and for Ray RAY_TMPDIR, to a short folder such as /tmp.
+      - The path of a local socket is too long.
+      - - {when: {owner: ipc}, say: 'Set VLLM_RPC_BASE_PATH, which defaults to TMPDIR, to a short folder such as /tmp.'}
+        - Set TMPDIR, and for Ray RAY_TMPDIR, to a short folder such as /tmp.
+    fix: {when: {owner: ipc}, set: VLLM_RPC_BASE_PATH=/tmp}
     runbook: A Unix socket's path has at most 107 bytes, and a job's scratch folder can take most of them.
     examples:
-      - 'zmq.error.ZMQError: ipc path "/scratch/a/very/long/path" is longer than 107 characters (sizeof(sockaddr_un.sun_path)).'
+      - text: 'zmq.error.ZMQError: ipc path "/scratch/a/very/long/path" is longer than 107 characters (sizeof(sockaddr_un.sun_path)).'
+        fix: [VLLM_RPC_BASE_PATH=/tmp]
 
   - name: kernel_build_failed
     family: environment

@@ -7,9 +7,11 @@ causes:
       - Cannot re-initialize (CUDA|XPU|NPU) in forked subprocess
     advice:
       - The device was used in the parent process before the workers were forked. Set VLLM_WORKER_MULTIPROC_METHOD=spawn, or keep imports and plugins from touching the device before vLLM starts.
+    fix: VLLM_WORKER_MULTIPROC_METHOD=spawn
     runbook: The device is healthy. With `spawn`, a script must create its engine under `if __name__ == "__main__":`.
     examples:
-      - 'RuntimeError: Cannot re-initialize CUDA in forked subprocess. To use CUDA with multiprocessing, you must use the ''spawn'' start method'
+      - text: 'RuntimeError: Cannot re-initialize CUDA in forked subprocess. To use CUDA with multiprocessing, you must use the ''spawn'' start method'
+        fix: [VLLM_WORKER_MULTIPROC_METHOD=spawn]
 
   - name: ecc_error
     family: device
@@ -81,6 +83,17 @@ causes:
       - text: 'RuntimeError: FlashInfer requires GPUs with sm75 or higher'
         advises: TORCH_CUDA_ARCH_LIST
 
+  - name: triton_kernel_rejected
+    family: device
+    action: change
+    match:
+      - 'Triton Error \[CUDA\]: device kernel image is invalid'
+    advice:
+      - The driver cannot load a kernel that Triton compiled for this GPU, because it is older than Triton's ptxas. Upgrade the driver, or set TRITON_PTXAS_PATH to the ptxas of a CUDA toolkit that the driver supports, and delete ~/.triton/cache.
+    runbook: Triton compiles for the GPU at hand, so the build lacks no kernel. From Triton 3.6, GPUs of compute capability 10.0 and above take `TRITON_PTXAS_BLACKWELL_PATH`.
+    examples:
+      - 'RuntimeError: Triton Error [CUDA]: device kernel image is invalid'
+
   - name: no_kernel_for_gpu
     family: device
     action: change
@@ -100,10 +113,12 @@ causes:
     match:
       - Cuda error \S*custom_all_reduce\.cuh
     advice:
-      - vLLM's own all-reduce kernel failed on these GPUs. Pass --disable-custom-all-reduce, so that NCCL does the work. If PYTORCH_CUDA_ALLOC_CONF has expandable_segments, try without that first.
+      - vLLM's own all-reduce kernel failed on these GPUs. Pass --disable-custom-all-reduce, so that NCCL does the work. If PYTORCH_CUDA_ALLOC_CONF has expandable_segments, a start without that may also cure it.
+    fix: --disable-custom-all-reduce
     runbook: The kernel needs direct access between the GPUs. It prints one line and ends the process.
     examples:
-      - 'Failed: Cuda error /workspace/csrc/custom_all_reduce.cuh:455 ''invalid argument'''
+      - text: 'Failed: Cuda error /workspace/csrc/custom_all_reduce.cuh:455 ''invalid argument'''
+        fix: [--disable-custom-all-reduce]
 
   - name: symmetric_memory_failed
     family: distributed
@@ -114,10 +129,26 @@ causes:
     advice:
       - PyTorch's symmetric memory does not work on these GPUs or in this container.
       - Set VLLM_ALLREDUCE_USE_SYMM_MEM=0.
+    fix: VLLM_ALLREDUCE_USE_SYMM_MEM=0
     runbook: vLLM uses it for a faster all-reduce, and falls back on NCCL when it is switched off.
     examples:
       - text: 'RuntimeError: CUDA driver error: invalid device ordinal'
         frames: ['vllm/distributed/device_communicators/symm_mem.py:__init__']
+        fix: [VLLM_ALLREDUCE_USE_SYMM_MEM=0]
+
+  - name: ranks_share_device
+    family: invalid_config
+    action: change
+    match:
+      - &duplicate_gpu Duplicate GPU detected
+      - text: NCCL error
+        after: *duplicate_gpu
+    advice:
+      - Two ranks were put on the same GPU, which NCCL refuses. Give the server as many whole GPUs as its parallel sizes need, or lower --tensor-parallel-size. Check that CUDA_VISIBLE_DEVICES names each once, and that they are no MIG slices or time-shared copies of one GPU.
+    runbook: NCCL tells GPUs apart by their PCI address.
+    examples:
+      - text: 'RuntimeError: NCCL error: invalid usage'
+        after: 'init.cc:737 NCCL WARN Duplicate GPU detected : rank 0 and rank 1 both on CUDA device 1000'
 
   - name: too_few_devices
     family: invalid_config
@@ -129,7 +160,7 @@ causes:
         source: vllm
       - text: Error computing (device indices|assigned_physical_gpu_ids)
         source: vllm
-      - invalid device ordinal|Error setting CUDA_VISIBLE_DEVICES|please set tensor_parallel_size .*to less than max local gpu count|must be less than or equal to the number of visible devices|Duplicate GPU detected
+      - invalid device ordinal|Error setting CUDA_VISIBLE_DEVICES|please set tensor_parallel_size .*to less than max local gpu count|must be less than or equal to the number of visible devices
       - text: NVMLError_InvalidArgument
         frame: :nvmlDeviceGetHandleByIndex$
       - type: IndexError
@@ -151,11 +182,19 @@ causes:
       - text: Failed to infer device type
         source: vllm
       - No (CUDA|HIP) GPUs are available|Found no NVIDIA driver|no (CUDA|ROCm)-capable device is detected|Device string must not be empty|NVMLError_DriverNotLoaded
+      - raised_in: '^vllm/platforms/interface\.py:\w+ raise NotImplementedError'
+        after: No platform detected, vLLM is running on UnspecifiedPlatform
+      - raised_in: '^vllm/platforms/interface\.py:is_async_output_supported '
+        when: {accelerator: not known}
     advice:
       - vLLM found no accelerator that this build supports. Run it on a node that has one, and give the container or job a device (--gpus in Docker, a GPU limit in Kubernetes). Check that the driver is loaded and no variable hides the devices. Any device but NVIDIA's needs its own build or plugin, and a host with none needs vLLM's CPU build.
     runbook: '`VLLM_LOGGING_LEVEL=DEBUG` prints why each platform was passed over.'
     examples:
       - 'RuntimeError: Failed to infer device type, please set the environment variable `VLLM_LOGGING_LEVEL=DEBUG`'
+      - text: NotImplementedError
+        frames: ['vllm/platforms/interface.py:get_device_name']
+        source: raise NotImplementedError
+        after: No platform detected, vLLM is running on UnspecifiedPlatform
 
   - name: device_unavailable
     family: device
@@ -182,13 +221,35 @@ causes:
     examples:
       - 'RuntimeError: CUDA unknown error - this may be due to an incorrectly set up environment'
 
+  - name: autotune_fault
+    family: device
+    action: change
+    match:
+      - text: &illegal_access 'illegal memory access|illegal instruction was encountered|(CUDA|HIP) error: misaligned address'
+        frame: ':flashinfer_autotune$'
+    advice:
+      - A kernel made an illegal access while FlashInfer's autotuner tried it out, during the warm-up.
+      - --no-enable-flashinfer-autotune skips that step.
+      - - For a mixture of experts, choose another --moe-backend, or use another version of vLLM and FlashInfer.
+        - Turn off any variable that selects FlashInfer's kernels, or use another version of vLLM and FlashInfer.
+    fix: --no-enable-flashinfer-autotune
+    runbook: The autotuner runs every variant of a kernel, including those that serving would never pick. Without it FlashInfer uses its default ones.
+    examples:
+      - text: 'torch.AcceleratorError: CUDA error: an illegal memory access was encountered'
+        frames: ['vllm/model_executor/warmup/kernel_warmup.py:flashinfer_autotune', 'flashinfer/autotuner.py:choose_one']
+        fix: [--no-enable-flashinfer-autotune]
+
   - name: illegal_memory_access
     family: device
     action: restart
     match:
-      - 'illegal memory access|illegal instruction was encountered|(CUDA|HIP) error: misaligned address'
+      - text: *illegal_access
+        frame: '^(?P<kernels>flashinfer|deep_gemm|deep_ep|aiter|xformers|flash_attn|triton_kernels|bitsandbytes)/|/(?P<kernels>fused_moe|mamba|lora|quantization)/.*(?:\n(?:[^v]|v[^l]|vllm/_custom_ops).*)*\z'
+      - *illegal_access
     advice:
-      - A device kernel made an illegal access, which is nearly always a bug in the kernel. Try another vLLM version or attention back end.
+      - A device kernel made an illegal access, which is nearly always a bug in the kernel.
+      - - It showed in {kernels}. Try another vLLM version, or another back end for that step.
+        - Try another vLLM version or attention back end.
       - {when: {enforce_eager: not True}, say: --enforce-eager shows whether graphs are involved.}
       - - CUDA_LAUNCH_BLOCKING=1 finds the kernel. If only one node does it, look for Xid lines in dmesg.
         - AMD_SERIALIZE_KERNEL=3 finds the kernel.
@@ -198,6 +259,9 @@ causes:
         advises: CUDA_LAUNCH_BLOCKING
       - text: 'RuntimeError: HIP error: an illegal memory access was encountered'
         advises: AMD_SERIALIZE_KERNEL
+      - text: 'RuntimeError: CUDA error: an illegal memory access was encountered'
+        frames: ['vllm/utils/deep_gemm.py:fp8_gemm_nt', 'deep_gemm/gemm.py:run']
+        advises: It showed in deep_gemm
 
   - name: multimodal_device_assert
     family: device
@@ -247,9 +311,11 @@ causes:
       - operation (not permitted when stream is capturing|failed due to a previous error during capture)|StreamCapture(Unsupported|Invalidated)
     advice:
       - An operation cannot run inside a captured graph. --enforce-eager avoids graphs, and costs speed. Then try another vLLM version, or remove the plugin or back end in the stack trace.
+    fix: --enforce-eager
     runbook: Code that copies to the host or waits for the device breaks a capture.
     examples:
-      - 'RuntimeError: CUDA error: operation not permitted when stream is capturing'
+      - text: 'RuntimeError: CUDA error: operation not permitted when stream is capturing'
+        fix: [--enforce-eager]
 
   - name: kernel_shared_memory
     family: device
@@ -417,9 +483,11 @@ causes:
       - The model runner needs pinned host memory, which this platform, often WSL, does not give it.
       - - Set VLLM_USE_V2_MODEL_RUNNER=0, or run on Linux itself.
         - Run on Linux itself.
+    fix: VLLM_USE_V2_MODEL_RUNNER=0
     runbook: The newer model runner reads its inputs straight from pinned memory.
     examples:
-      - 'RuntimeError: UVA is not available'
+      - text: 'RuntimeError: UVA is not available'
+        fix: [VLLM_USE_V2_MODEL_RUNNER=0]
 
   - name: tpu_init_failed
     family: device

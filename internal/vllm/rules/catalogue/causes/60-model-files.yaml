@@ -5,7 +5,7 @@ causes:
     family: model_load
     action: change
     match:
-      - GatedRepoError|gated repo|403 Client Error|Client error '403|Invalid (user token|credentials in Authorization header)
+      - GatedRepoError|access (a )?gated repo|403 Client Error|Client error '403|Invalid (user token|credentials in Authorization header)
     advice:
       - The model hub refused access. Accept the model's terms on its page, and set HF_TOKEN to a valid token of that account which may read it. If the model is open to all, remove a stale token, or check the proxy or mirror on the way.
     runbook: A fine-grained token also needs the permission for gated repositories.
@@ -67,13 +67,24 @@ causes:
     examples:
       - 'requests.exceptions.HTTPError: 503 Server Error: Service Temporarily Unavailable for url: https://hub.example/api/models/m'
 
+  - name: hub_storage_failed
+    family: model_load
+    action: restart
+    match:
+      - CAS (service|Client) [Ee]rror|cas-server\.xethub|File reconstruction error
+    advice:
+      - The download from the hub's Xet storage failed. Start again, and if it recurs let the node reach the hosts under xethub.hf.co, or set HF_HUB_DISABLE_XET=1 to download over plain HTTP.
+    runbook: The weights come from other hosts than the hub's own, so a proxy or a mirror can pass the small files and fail on these.
+    examples:
+      - 'RuntimeError: Data processing error: CAS service error : Reqwest Error'
+
   - name: hub_unreachable
     family: model_load
     action: unknown
     match:
       - text: name resolution|Name or service not known|Max retries exceeded|Network is unreachable|ConnectError|ConnectTimeout|ReadTimeout|ProxyError|IncompleteRead|ChunkedEncodingError
         frame: ^(huggingface_hub|modelscope|vllm/transformers_utils|transformers)/
-      - HTTPS?ConnectionPool\(host='(huggingface\.co|\S*hf\.co|hf-mirror)|couldn't connect to 'https|CAS service error
+      - HTTPS?ConnectionPool\(host='(huggingface\.co|\S*hf\.co|hf-mirror)|couldn't connect to 'https
     advice:
       - The server cannot reach the model hub. Repair DNS, the proxy (HTTPS_PROXY) or the network's egress rules, or set HF_ENDPOINT to a mirror. Or load a local copy of the model with HF_HUB_OFFLINE=1.
     runbook: 'The last error of the chain may blame the model''s name, which is not at fault. If you meant a local folder, check that it exists: vLLM takes any other name for a repository.'
@@ -97,10 +108,11 @@ causes:
     match:
       - RepositoryNotFoundError|Repository Not Found|is not a local folder
     advice:
-      - The hub has no model of this name that the server may see. Correct the model's name or local path. If the repository is private, set HF_TOKEN.
+      - The hub has no model of this name that the server may see. Check the spelling of the model's name or local path. If that is right and the repository is private, set HF_TOKEN.
     runbook: The hub gives the same answer for a name that does not exist and for a private one.
     examples:
       - 'huggingface_hub.errors.RepositoryNotFoundError: 401 Client Error. Repository Not Found for url: https://hub.example/api/models/m'
+      - "huggingface_hub.errors.RepositoryNotFoundError: 404 Client Error.\nIf you are trying to access a private or gated repo, make sure you are authenticated."
 
   - name: revision_not_found
     family: invalid_config
@@ -152,20 +164,36 @@ causes:
     examples:
       - 'safetensors_rust.SafetensorError: Error while deserializing header: MetadataIncompleteBuffer'
 
+  - name: weights_unreadable
+    family: model_load
+    action: change
+    match:
+      - text: 'FileNotFoundError: No such file or directory.*\.safetensors'
+    advice:
+      - 'A weights file could not be opened. safetensors says "No such file" for any reason, so check that the server''s user may read it (its owner and permissions), and that it is no link to a place outside the container''s mounts.'
+    runbook: vLLM had just found the file's name in the folder. A hub cache's `snapshots` folder holds only links into `blobs`, so mount the folder above both.
+    examples:
+      - 'FileNotFoundError: No such file or directory: /models/fir-8b/model.safetensors'
+
   - name: weights_missing
     family: model_load
     action: change
     match:
-      - text: Cannot find any model weights
+      - text: (?P<none_found>Cannot find any model weights)
         source: vllm
       - text: Weight files referenced in index but missing
         source: vllm
       - No such file or directory.*\.(safetensors|bin|gguf)\b
     advice:
-      - The model's weights files are missing. Check that the download is complete and that links in the folder resolve inside the container, and that --load-format suits the files.
+      - - {when: {none_found: known}, say: 'vLLM found no weights in the format {forced_format}. Set --load-format auto. If it finds none then, check that the download is complete.'}
+        - The model's weights files are missing. Check that the download is complete and that links in the folder resolve inside the container, and that --load-format suits the files.
+    fix: {when: {none_found: known, forced_format: known}, set: --load-format=auto}
     runbook: A hub cache's `snapshots` folder holds only links into `blobs`, so mount the folder above both.
     examples:
       - 'RuntimeError: Cannot find any model weights with `/models/fir-8b`'
+      - text: 'RuntimeError: Cannot find any model weights with `/models/fir-8b`'
+        facts: {forced_format: pt}
+        fix: [--load-format=auto]
 
   - name: weights_incomplete
     family: model_load
@@ -230,6 +258,19 @@ causes:
         frames: ['vllm/model_executor/layers/linear.py:weight_loader']
         source: assert param_data.shape == loaded_weight.shape
 
+  - name: tokenizer_not_mistral
+    family: invalid_config
+    action: change
+    match:
+      - Found 0 files matching the pattern.*Mistral tokenizer
+    advice:
+      - The model has no tokenizer in Mistral's own format. Set --tokenizer-mode auto, which reads Hugging Face's.
+    fix: --tokenizer-mode=auto
+    runbook: A fine-tune or a quantization of a Mistral model often has only Hugging Face's files, so `--config-format` and `--load-format` must not be `mistral` either.
+    examples:
+      - text: 'OSError: Found 0 files matching the pattern: `tekken.json`. Make sure that a Mistral tokenizer is present in [''config.json''].'
+        fix: [--tokenizer-mode=auto]
+
   - name: tokenizer_unreadable
     family: model_load
     action: change
@@ -279,6 +320,19 @@ causes:
     runbook: The message lists the layers that can take an adapter.
     examples:
       - 'ValueError: FirForCausalLM does not support LoRA yet.'
+
+  - name: download_failed
+    family: model_load
+    action: unknown
+    rank: general
+    match:
+      - frame: '^(huggingface_hub|modelscope)/\S+:(xet_get|http_get|_download_to_tmp_and_move|download_file)$'
+    advice:
+      - The download of one of the model's files failed with {exception}. Start again. If it recurs, check the network and the cache's disk, or download the model beforehand and name its folder.
+    runbook: The error came from the hub's client, while it fetched a file.
+    examples:
+      - text: 'RuntimeError: An error occurred while downloading'
+        frames: ['huggingface_hub/file_download.py:http_get']
 
   - name: weights_rejected
     family: model_load

@@ -31,20 +31,117 @@ causes:
     examples:
       - 'KeyError: ''invalid tool call parser: fir (chose from { hermes,mistral })'''
 
+  - name: memory_share_invalid
+    family: invalid_config
+    action: change
+    match:
+      - text: GPU memory utilization must be less than 1\.0\. Got (?P<given>\d+(?:\.\d+)?)
+        removed: 0.11.1
+        source: vllm
+      - gpu_memory_utilization\s+Input should be less than or equal to 1(?:.*input_value=(?P<given>[\d.]+))?
+    values:
+      share: {of: given, times: 0.01, decimals: 2}
+    advice:
+      - --gpu-memory-utilization is a share between 0 and 1, and no percentage.
+      - - {when: &percentage {given: '>= 10', share: '<= 0.95'}, say: 'Set it to {share}.'}
+        - Set it to 0.9.
+    fix:
+      - - {when: *percentage, set: '--gpu-memory-utilization={share}'}
+        - --gpu-memory-utilization=0.9
+    runbook: A share close to 1 does not fit either, since the driver takes some memory first.
+    examples:
+      - text: 'ValueError: GPU memory utilization must be less than 1.0. Got 85.0.'
+        fix: [--gpu-memory-utilization=0.85]
+      - text: "ValidationError: 1 validation error for CacheConfig\ngpu_memory_utilization\n  Input should be less than or equal to 1 [type=less_than_equal, input_value=100.0, input_type=float]"
+        fix: [--gpu-memory-utilization=0.9]
+
+  - name: lora_rank_not_allowed
+    family: invalid_config
+    action: change
+    match:
+      - max_lora_rank \((?P<rank>\d+)\) must be one of
+      - 'argument --max-lora-rank: invalid choice: ''?(?P<rank>\d+)'
+      - max_lora_rank\s+Input should be .*input_value=(?P<rank>\d+)
+    values: &allowed_rank
+      allowed_rank: {of: rank, next_of: [8, 16, 32, 64, 128, 256, 320, 512]}
+    advice:
+      - - vLLM takes only some values for --max-lora-rank, and {rank} is none of them. Set it to {allowed_rank}, which also serves adapters of a lower rank.
+        - vLLM serves no adapter of rank {rank}. Merge the adapter into the weights.
+    fix: --max-lora-rank={allowed_rank}
+    runbook: The limit sizes the adapters' buffers, and need not equal any adapter's rank.
+    examples:
+      - text: 'ValueError: max_lora_rank (24) must be one of (8, 16, 32, 64, 128, 256, 320, 512).'
+        fix: [--max-lora-rank=32]
+
+  - name: cpu_loras_too_few
+    family: invalid_config
+    action: change
+    match:
+      - text: max_cpu_loras \(\d+\) must be >= max_loras \((?P<needed>\d+)\)
+        source: vllm
+    advice:
+      - Host memory must hold every adapter of a batch. Raise --max-cpu-loras to {needed} or more.
+    fix: --max-cpu-loras={needed}
+    runbook: Without the flag, it equals `--max-loras`.
+    examples:
+      - text: 'ValueError: max_cpu_loras (1) must be >= max_loras (4).'
+        fix: [--max-cpu-loras=4]
+
+  - name: log_level_unknown
+    family: invalid_config
+    action: change
+    match:
+      - text: '\AValueError: Unknown level: '
+        frame: logging/config\.py
+    advice:
+      - Python knows no such log level. Set VLLM_LOGGING_LEVEL to INFO, or to DEBUG, WARNING or ERROR, in capitals. If VLLM_LOGGING_CONFIG_PATH names a file, correct the level there.
+    fix: VLLM_LOGGING_LEVEL=INFO
+    runbook: vLLM sets up its logging when it is imported, so this ends it before its first line.
+    examples:
+      - text: 'ValueError: Unknown level: ''VERBOSE'''
+        frames: ['/usr/lib/python3.12/logging/config.py:configure_handler', '/usr/lib/python3.12/logging/__init__.py:_checkLevel']
+        fix: [VLLM_LOGGING_LEVEL=INFO]
+
+  - name: parser_unfit
+    family: invalid_config
+    action: change
+    match:
+      - text: '[Pp]arser could not locate .*tokens? in the tokenizer'
+        frame: ^vllm/(?P<kind>reasoning)/
+      - '[Pp]arser could not locate .*tokens? in the tokenizer'
+    advice:
+      - The parser is for another family of models, whose special tokens this tokenizer lacks.
+      - - {when: {kind: reasoning}, say: 'Drop --reasoning-parser, or name the one that the model''s card gives.'}
+        - Set --reasoning-parser and --tool-call-parser as the model's card says, or drop them.
+    runbook: A model that does not think aloud needs no reasoning parser.
+    examples:
+      - text: 'RuntimeError: Fir reasoning parser could not locate think start/end tokens in the tokenizer!'
+        frames: ['vllm/reasoning/fir_reasoning_parser.py:__init__']
+        advises: Drop --reasoning-parser
+
   - name: bad_argument_value
     family: invalid_config
     action: change
     identity: [argument]
     match:
+      - '(?:\A|argparse\.)ArgumentError: argument (?P<argument>--dtype): invalid choice: ''(?P<short_name>fp16|bf16|fp32)'''
       - '(?:\A|argparse\.)ArgumentError: (?:argument (?P<argument>[\w/-]{1,60}): )?'
     advice:
       - - The value of {argument} was refused.
         - The command line was refused.
-      - Correct it as the message says, and check the shell's quoting of any JSON. `vllm serve --help` in the same image lists the choices.
+      - - {when: {short_name: fp16}, say: Write it as float16.}
+        - {when: {short_name: bf16}, say: Write it as bfloat16.}
+        - {when: {short_name: fp32}, say: Write it as float32.}
+        - Correct it as the message says, and check the shell's quoting of any JSON. `vllm serve --help` in the same image lists the choices.
+    fix:
+      - - {when: {short_name: fp16}, set: --dtype=float16}
+        - {when: {short_name: bf16}, set: --dtype=bfloat16}
+        - {when: {short_name: fp32}, set: --dtype=float32}
     runbook: An empty variable in a script leaves a flag without its value.
     examples:
       - text: 'ArgumentError: argument --dtype: invalid choice: ''fp16'''
         advises: --dtype
+        fix: [--dtype=float16]
 
   - name: unknown_engine_argument
     family: invalid_config
@@ -71,10 +168,12 @@ causes:
       - - The model's context is {limit} tokens, and {wanted} were asked for. Set --max-model-len to {limit} or less.
         - Lower --max-model-len from {wanted} to the model's limit.
       - A longer context needs the RoPE scaling that the model's card gives.
+    fix: --max-model-len={limit}
     runbook: '`VLLM_ALLOW_LONG_MAX_MODEL_LEN=1` lifts the check, but without scaling a longer request gives wrong output or a crash.'
     examples:
       - text: 'ValueError: User-specified max_model_len (200000) is greater than the derived max_model_len (max_position_embeddings=32768 or model_max_length=None in model''s config.json).'
         advises: to 32768 or less
+        fix: [--max-model-len=32768]
 
   - name: model_type_unknown
     family: invalid_config
@@ -144,11 +243,16 @@ causes:
     advice:
       - - This GPU has compute capability {capability}, and bfloat16 needs 8.0.
         - This GPU does not support bfloat16.
-      - Pass --dtype half.
+      - - {when: &overflows {architecture: Gemma2ForCausalLM|Gemma3ForCausalLM|Gemma3ForConditionalGeneration|Glm4ForCausalLM|Plamo2ForCausalLM}, say: 'This model overflows in float16, so pass --dtype float32, which doubles the weights'' size.'}
+        - Pass --dtype half.
+    fix:
+      - - {when: *overflows, set: --dtype=float32}
+        - --dtype=half
     runbook: A few models overflow in float16, and need `--dtype float32` or a newer GPU.
     examples:
       - text: 'ValueError: Bfloat16 is only supported on GPUs with compute capability of at least 8.0. Your Tesla T4 GPU has compute capability 7.5.'
         advises: '7.5'
+        fix: [--dtype=half]
 
   - name: float16_unsupported
     family: invalid_config
@@ -157,10 +261,12 @@ causes:
       - text: does not support float16
         source: vllm
     advice:
-      - This model is not stable in float16. Pass --dtype bfloat16, or --dtype float32 on a GPU that lacks it.
+      - This model is not stable in float16. Pass --dtype auto, which takes bfloat16, or float32 on a GPU that lacks it.
+    fix: --dtype=auto
     runbook: float32 doubles the memory that the weights take.
     examples:
-      - 'ValueError: The model type ''gemma3'' does not support float16. Reason: Numerical instability.'
+      - text: 'ValueError: The model type ''gemma3'' does not support float16. Reason: Numerical instability.'
+        fix: [--dtype=auto]
 
   - name: quantized_shard_size
     family: invalid_config
@@ -182,21 +288,58 @@ causes:
     family: invalid_config
     action: change
     match:
-      - text: attention heads \((?P<heads>\d+)\) must be divisible by tensor parallel size
+      - text: 'attention heads \((?P<heads>\d+)\) must be divisible by tensor parallel size(?: \((?P<tensor_parallel_size>\d+)\))?'
         source: vllm
       - type: AssertionError
-        raised_in: '% (self\.)?(attn_)?tp_size|tp_size %|% tensor_model_parallel_world_size|:ensure_divisibility'
+        raised_in: '% (self\.)?(attn_)?tp_size|tp_size %|% tensor_model_parallel_world_size'
+    values:
+      size: {of: tensor_parallel_size, power_of_two_dividing: heads}
     advice:
-      - - The model's {heads} attention heads cannot be split evenly. Choose a --tensor-parallel-size that divides {heads}.
-        - The model's heads or layers cannot be split evenly. Choose a --tensor-parallel-size that divides its numbers of attention and KV heads.
-      - --pipeline-parallel-size can use any number of devices.
-    runbook: '`num_attention_heads` and `num_key_value_heads` are in the model''s `config.json`.'
+      - - The model's {heads} attention heads cannot be split evenly. Set --tensor-parallel-size to {size}.
+        - The model's heads cannot be split evenly. Choose a lower --tensor-parallel-size that divides its number of attention heads.
+      - The size must also suit the KV heads and the vocabulary, as a power of two nearly always does. --pipeline-parallel-size can use any number of devices.
+    fix: --tensor-parallel-size={size}
+    runbook: '`num_attention_heads` and `num_key_value_heads` are in the model''s `config.json`. The size must divide the number of KV heads, or be a multiple of it.'
     examples:
       - text: 'ValueError: Total number of attention heads (28) must be divisible by tensor parallel size (8).'
-        advises: divides 28
+        advises: --tensor-parallel-size to 4
+        fix: [--tensor-parallel-size=4]
+      - text: 'ValueError: Total number of attention heads (6) must be divisible by tensor parallel size (4).'
+        fix: [--tensor-parallel-size=2]
       - text: AssertionError
         frames: ['vllm/model_executor/models/llama.py:__init__']
         source: assert self.total_num_kv_heads % tp_size == 0
+        fix: []
+
+  - name: layer_not_divisible
+    family: invalid_config
+    action: change
+    match:
+      - text: '\AAssertionError: (?P<width>\d+) is not divisible by (?P<parts>\d+)'
+        frame: ^vllm/model_executor/layers/(?P<layer>vocab)_parallel_embedding\.py
+      - '\AAssertionError: (?P<width>\d+) is not divisible by (?P<parts>\d+)\z'
+      - type: AssertionError
+        raised_in: :ensure_divisibility
+    values:
+      size: {of: parts, power_of_two_dividing: width}
+    advice:
+      - - {when: {layer: vocab}, say: 'The vocabulary, padded to {width} tokens, cannot be split into {parts} equal parts.'}
+        - A layer with {width} heads or rows cannot be split into {parts} equal parts.
+        - A layer cannot be split into equal parts.
+      - - {when: &split_by_tensor_size {tensor_parallel_size: not < 100% of parts, parts: not < 100% of tensor_parallel_size}, say: 'Set --tensor-parallel-size to {size}.'}
+        - Choose a lower --tensor-parallel-size.
+      - --pipeline-parallel-size can use any number of devices.
+    fix: {when: *split_by_tensor_size, set: '--tensor-parallel-size={size}'}
+    runbook: The size must divide the heads, the layers' widths and the padded vocabulary, including those of a vision encoder.
+    examples:
+      - text: 'AssertionError: 32064 is not divisible by 5'
+        frames: ['vllm/model_executor/layers/vocab_parallel_embedding.py:__init__', 'vllm/distributed/utils.py:ensure_divisibility']
+        facts: {tensor_parallel_size: '5'}
+        advises: vocabulary
+        fix: [--tensor-parallel-size=4]
+      - text: 'AssertionError: 4304 is not divisible by 32'
+        facts: {tensor_parallel_size: '2'}
+        fix: []
 
   - name: quantization_needs_newer_gpu
     family: invalid_config
@@ -225,9 +368,13 @@ causes:
       - This GPU or attention back end has no kernels for this FP8 type.
       - - {when: {kv_cache_dtype: auto}, say: 'Use a checkpoint that is not FP8, or a newer GPU.'}
         - Set --kv-cache-dtype auto, or use a checkpoint that is not FP8, or a newer GPU.
+    fix: {when: {kv_cache_dtype: fp8|fp8_e4m3|fp8_e5m2, quantization: not fp8|compressed-tensors|modelopt}, set: --kv-cache-dtype=auto}
     runbook: On NVIDIA GPUs, FP8 arithmetic begins with compute capability 8.9.
     examples:
       - 'ValueError: type fp8e4nv not supported in this architecture. The supported fp8 dtypes are (''fp8e4b15'', ''fp8e5'')'
+      - text: 'NotImplementedError: FlashAttention does not support fp8 kv-cache on this device.'
+        facts: {kv_cache_dtype: fp8}
+        fix: [--kv-cache-dtype=auto]
 
   - name: no_quantization_kernel
     family: invalid_config
@@ -253,22 +400,30 @@ causes:
       - The quantization does not work with this data type.
       - - Pass --dtype {supported}.
         - Pass a --dtype from the list in the message.
+    fix: --dtype={supported}
     runbook: Some AWQ and GPTQ kernels work only in float16.
     examples:
       - text: 'ValueError: torch.bfloat16 is not supported for quantization method awq. Supported dtypes: [torch.float16]'
         advises: --dtype float16
+        fix: [--dtype=float16]
 
   - name: quantization_mismatch
     family: invalid_config
     action: change
     match:
+      - text: specified in the model config \((?P<method>[\w-]+)\) does not match the quantization method specified
+        source: vllm
       - text: does not match the quantization method specified|Cannot find the config file for
         source: vllm
     advice:
-      - --quantization names another method than the checkpoint has. Drop the flag, so that vLLM reads the method from config.json, or use a checkpoint that was quantized in that way.
+      - - The checkpoint is quantized with {method}, and --quantization names another method. Set it to {method}, or drop the flag.
+        - --quantization names another method than the checkpoint has. Drop the flag, so that vLLM reads the method from config.json, or use a checkpoint that was quantized in that way.
+    fix: --quantization={method}
     runbook: Most methods need a checkpoint that is quantized already.
     examples:
       - 'ValueError: Cannot find the config file for awq'
+      - text: 'ValueError: Quantization method specified in the model config (compressed-tensors) does not match the quantization method specified in the `quantization` argument (awq).'
+        fix: [--quantization=compressed-tensors]
 
   - name: quantization_unknown
     family: invalid_config
@@ -356,29 +511,34 @@ causes:
       - block_size \((?P<needed>\d+)\) must be <= max_num_batched_tokens \((?P<budget>\d+)\)
     advice:
       - One step may hold {budget} tokens, and the other settings need {needed}. Raise --max-num-batched-tokens to {needed} or more, or lower the limit that the message names.
+    fix: --max-num-batched-tokens={needed}
     runbook: Without chunked prefill, a whole prompt must fit in one step.
     examples:
       - text: 'ValueError: max_num_batched_tokens (2048) is smaller than max_model_len (32768).'
         advises: to 32768 or more
+        fix: [--max-num-batched-tokens=32768]
 
   - name: v1_unsupported
     family: invalid_config
     action: change
     match:
-      - text: VLLM_USE_V1=1 is not supported with|Using V[01] (Async)?LLM(Engine)?, but envs\.VLLM_USE_V1=
+      - text: VLLM_USE_V1=(?P<forced>1) is not supported with|Using V[01] (Async)?LLM(Engine)?, but envs\.VLLM_USE_V1=
         removed: 0.11.1
         source: vllm
       - type: AssertionError
         raised_in: assert (not )?envs\.VLLM_USE_V1
     advice:
       - The environment forces an engine version that cannot run these settings.
-      - - Unset VLLM_USE_V1, or drop the feature that the message names.
+      - - {when: &has_v0 {forced: known, version: < 0.11}, say: 'Unset VLLM_USE_V1 or set it to 0, or drop the feature that the message names.'}
+        - Unset VLLM_USE_V1, or drop the feature that the message names.
         - Remove the variable that the message names.
+    fix: {when: *has_v0, set: VLLM_USE_V1=0}
     runbook: The V0 engine is gone from 0.11.
     examples:
       - text: 'NotImplementedError: VLLM_USE_V1=1 is not supported with --kv-cache-dtype.'
         facts: {version: 0.9.1}
         advises: Unset VLLM_USE_V1
+        fix: [VLLM_USE_V1=0]
 
   - name: attention_backend_unfit
     family: invalid_config
@@ -422,11 +582,13 @@ causes:
       - This model does not support the '\w+' task
     advice:
       - The model cannot do the kind of work that was asked for.
-      - - Drop --runner, or set it as the message says.
-        - Drop --task, or choose one from the message.
+      - - Set --runner auto, or use a model that can do that work.
+        - Set --task auto, or choose one from the message.
+    fix: [[--runner=auto, --task=auto]]
     runbook: A model either generates text or pools it into embeddings and scores.
     examples:
-      - 'ValueError: This model does not support `--runner generate`.'
+      - text: 'ValueError: This model does not support `--runner generate`.'
+        fix: [--runner=auto]
 
   - name: draft_vocabulary_differs
     family: invalid_config
@@ -465,11 +627,20 @@ causes:
       - text: LoRA rank (?P<rank>\d+) is greater than max_lora_rank
         source: vllm
     advice:
-      - An adapter has rank {rank}. Raise --max-lora-rank to {rank} or more.
+      - - An adapter has rank {rank}. Set --max-lora-rank to {allowed_rank}, the lowest value that vLLM allows for it.
+        - An adapter has rank {rank}, which is more than vLLM serves. Merge it into the weights.
+    values: *allowed_rank
+    fix: --max-lora-rank={allowed_rank}
     runbook: A higher limit takes more device memory for each adapter.
     examples:
       - text: 'ValueError: LoRA rank 64 is greater than max_lora_rank 16.'
         advises: to 64
+        fix: [--max-lora-rank=64]
+      - text: 'ValueError: LoRA rank 24 is greater than max_lora_rank 16.'
+        fix: [--max-lora-rank=32]
+      - text: 'ValueError: LoRA rank 1024 is greater than max_lora_rank 16.'
+        advises: Merge it
+        fix: []
 
   - name: swap_space_too_large
     family: invalid_config
@@ -480,13 +651,15 @@ causes:
         source: vllm
     advice:
       - The workers' swap space would take most of the host's memory.
-      - - Lower --swap-space, which is in GiB for each worker.
+      - - 'Set --swap-space to 0, or lower it: it is in GiB for each worker.'
         - Lower the swap space.
-    runbook: The V1 engine does not use it, so 0 is safe there.
+    fix: --swap-space=0
+    runbook: The V1 engine does not use it, and V0 only for requests with several samples.
     examples:
       - text: 'ValueError: Too large swap space. 16.00 GiB out of the 15.50 GiB total CPU memory is allocated for the swap space.'
         facts: {version: 0.10.2}
         advises: --swap-space
+        fix: [--swap-space=0]
 
   - name: vllm_port_is_a_uri
     family: invalid_config
@@ -496,10 +669,12 @@ causes:
         source: vllm
       - 'invalid literal for int\(\) with base 10: ''tcp://'
     advice:
-      - 'Kubernetes set VLLM_PORT to an address, because a Service is named vllm. Rename the Service, or set `enableServiceLinks: false` on the pod.'
-    runbook: Kubernetes gives each pod variables that are named after the Services in its namespace.
+      - 'Kubernetes set VLLM_PORT to an address, because a Service is named vllm. Set VLLM_PORT in the pod to a free port, such as 29600. Renaming the Service cures it too, as does `enableServiceLinks: false`.'
+    fix: VLLM_PORT=29600
+    runbook: Kubernetes gives each pod variables that are named after the Services in its namespace, unless the pod sets them itself. `VLLM_PORT` is the first port for vLLM's own processes, and not the API's.
     examples:
-      - 'ValueError: VLLM_PORT ''tcp://10.0.0.7:8000'' appears to be a URI. This may be caused by a Kubernetes service discovery issue'
+      - text: 'ValueError: VLLM_PORT ''tcp://10.0.0.7:8000'' appears to be a URI. This may be caused by a Kubernetes service discovery issue'
+        fix: [VLLM_PORT=29600]
 
   - name: allocator_conflict
     family: invalid_config
@@ -511,10 +686,12 @@ causes:
         source: vllm
         removed: 0.21.0
     advice:
-      - Sleep mode and some KV connectors cannot work with PyTorch's expandable segments. Remove expandable_segments:True from PYTORCH_CUDA_ALLOC_CONF.
+      - Sleep mode and some KV connectors cannot work with PyTorch's expandable segments. Turn expandable_segments off in PYTORCH_CUDA_ALLOC_CONF.
+    fix: PYTORCH_CUDA_ALLOC_CONF=expandable_segments:False
     runbook: PyTorch's message about a lack of memory suggests that setting, so it is often left in an environment.
     examples:
-      - 'AssertionError: Expandable segments are not compatible with memory pool.'
+      - text: 'AssertionError: Expandable segments are not compatible with memory pool.'
+        fix: ['PYTORCH_CUDA_ALLOC_CONF=expandable_segments:False']
 
   - name: device_ids_not_numbers
     family: invalid_config
@@ -597,6 +774,30 @@ causes:
       - text: 'AttributeError: ''FirConfig'' object has no attribute ''head_dim'''
         frames: ['vllm/model_executor/models/fir.py:__init__']
 
+  - name: setting_demanded
+    family: invalid_config
+    action: change
+    rank: general
+    identity: [variable, switch]
+    match:
+      - text: '[.,:] +(?:[Pp]lease (?:try )?(?:set|setting|use|using|pass)|Set|Use|Pass|Try setting) `?(?:(?P<variable>VLLM_(?:USE|ENABLE|DISABLE|ATTENTION|ROCM)_\w+)=(?P<value>\w+)|--(?P<switch>(?:enable|disable|no|enforce)-[a-z-]+))`?(?: instead| to [a-z ]+)?\.?\z'
+        when: {raised_by: vllm|vllm_ascend, phase: setup|model_load|engine_init|api_server}
+    advice:
+      - vLLM refused to start with these settings, and it will do so until they change.
+    fix: [['{variable}={value}', '--{switch}']]
+    runbook: The error names one setting as its remedy, and the fix repeats it.
+    examples:
+      - text: 'ValueError: Fir models need another layout of the cache. Please try setting VLLM_ATTENTION_BACKEND=FLASHINFER'
+        frames: ['vllm/v1/worker/gpu_model_runner.py:check_layout']
+        source: raise ValueError(
+        facts: {phase: engine_init, version: 0.10.2}
+        fix: [VLLM_ATTENTION_BACKEND=FLASHINFER]
+      - text: 'ValueError: Fir models cannot share prefixes. Pass --no-enable-prefix-caching.'
+        frames: ['vllm/config/vllm.py:__post_init__']
+        source: raise ValueError(
+        facts: {phase: setup}
+        fix: [--no-enable-prefix-caching]
+
   - name: features_conflict
     family: invalid_config
     action: change
@@ -606,7 +807,7 @@ causes:
         type: ValueError|ValidationError|NotImplementedError|AssertionError|RuntimeError
         raised_in: ^(vllm|vllm_ascend|pydantic)/
         when: {phase: known}
-      - type: NotImplementedError
+      - text: '\ANotImplementedError: .'
         raised_in: ^(vllm|vllm_ascend)/
         when: {phase: known}
     advice:
@@ -629,14 +830,20 @@ causes:
         raised_in: ^(vllm|vllm_ascend)/\S+ raise ValueError
         when: {phase: setup}
       - text: (Pass|pass|Use|use|Set|set|disable|remove|with|requires) `?--[a-z]
-        raised_in: ^(vllm|vllm_ascend)/\S+ raise\b
-        when: {phase: setup}
+        raised_in: ^(vllm|vllm_ascend)/\S+ (raise|assert)\b
+        when: &starting {phase: setup|model_load|engine_init|api_server}
+      - text: '\A(ValueError|RuntimeError|AssertionError|TypeError): .'
+        raised_in: ^(vllm|vllm_ascend)/\S+:(_?(verify|validate|check)_\w+|__post_init__) (raise|assert)\b
+        when: *starting
     advice:
       - vLLM refused a setting or the model's configuration. Correct what the message names, and compare the arguments and the image with those of the last good start.
     runbook: The error came from the code that checks the configuration, and no entry above fits it.
     examples:
-      - text: 'ValueError: max_cpu_loras (1) must be >= max_loras (4).'
+      - text: 'ValueError: max_loras (0) must be >= 1.'
         frames: ['vllm/config/lora.py:__post_init__']
+      - text: 'RuntimeError: The block size must be a multiple of 16.'
+        frames: ['vllm/v1/worker/gpu_worker.py:initialize_from_config', 'vllm/v1/attention/backends/fir.py:_validate_block_size']
+        source: raise RuntimeError(
 
   - name: model_source_invalid
     family: invalid_config

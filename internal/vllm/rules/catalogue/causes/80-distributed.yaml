@@ -1,5 +1,21 @@
 # Workers lost contact with each other.
 causes:
+  - name: rdma_port_failed
+    family: distributed
+    action: host
+    match:
+      - text: NCCL|nccl[A-Z]|Watchdog caught|RPC call to \w+ timed out
+        after: 'NCCL WARN NET/IB ?: (?:(?P<adapter>\w+):\d+ )?.*(port error|local catastrophic error|device fatal)'
+    advice:
+      - - The RDMA adapter {adapter} reported a fault of its port or of itself just before.
+        - An RDMA adapter reported a fault of its port or of itself just before.
+      - Check its link with ibstat, its cable and its switch port, and then restart all ranks. NCCL_IB_HCA can leave that adapter out.
+    runbook: The errors that follow only say that a peer cannot be reached. The node whose log has NCCL's warning is the one to repair.
+    examples:
+      - text: 'RuntimeError: NCCL error: remote process exited or there was a network error'
+        after: 'transport/net_ib.cc:199 NCCL WARN NET/IB : mlx5_1:1 Got async error event: port error'
+        advises: adapter mlx5_1
+
   - name: worker_rpc_timeout
     family: distributed
     action: restart
@@ -21,12 +37,14 @@ causes:
     action: restart
     match:
       - Watchdog caught collective operation timeout
+      - Timed out waiting \d+ms for (recv|send) operation to complete
     advice:
       - One rank never joined a collective, and the others timed out. Find the rank whose log stops first or has an error of its own, and restart all ranks.
       - If none has, check the links between the devices. NCCL_DEBUG=INFO shows which are used.
-    runbook: The rank that reports the timeout is one that waited.
+    runbook: The rank that reports the timeout is one that waited. The other may hang, and need not have ended.
     examples:
       - 'DistBackendError: Watchdog caught collective operation timeout: WorkNCCL(SeqNum=812, OpType=ALLREDUCE) ran for 600031 milliseconds before timing out.'
+      - 'RuntimeError: [gloo/transport/tcp/unbound_buffer.cc:78] Timed out waiting 1800000ms for recv operation to complete'
 
   - name: peer_access_failed
     family: distributed
@@ -54,10 +72,12 @@ causes:
         after: Failed to bind NVLink SHARP|nvls\.cc:\d+ .*NCCL WARN Cuda failure
     advice:
       - NCCL could not set up multicast over the node's NVSwitches. Set NCCL_NVLS_ENABLE=0 to run without it. To repair the node, reset its GPUs and restart nvidia-fabricmanager, or reboot it.
+    fix: NCCL_NVLS_ENABLE=0
     runbook: This often begins on a node that worked before. Without multicast, collectives are somewhat slower.
     examples:
       - text: 'RuntimeError: NCCL error: unhandled cuda error'
         after: transport/nvls.cc:200 NCCL WARN Cuda failure 401 'the operation cannot be performed in the present state'
+        fix: [NCCL_NVLS_ENABLE=0]
 
   - name: nccl_interface_missing
     family: distributed
@@ -92,10 +112,30 @@ causes:
     match:
       - Gloo connectFullMesh failed|Unable to find (interface|address) for
     advice:
-      - The ranks cannot connect to each other over the interface that Gloo chose. On each node, set GLOO_SOCKET_IFNAME and NCCL_SOCKET_IFNAME to an interface that exists there and reaches the others, and VLLM_HOST_IP to its address. On a single node, the interface lo will do.
+      - - {when: &one_rank {tensor_parallel_size: '1', pipeline_parallel_size: '1', data_parallel_size: not > 1}, say: 'Gloo cannot use the network interface that it chose or was given. This server has one rank, so set GLOO_SOCKET_IFNAME=lo.'}
+        - The ranks cannot connect to each other over the interface that Gloo chose. On each node, set GLOO_SOCKET_IFNAME and NCCL_SOCKET_IFNAME to an interface that exists there and reaches the others, and VLLM_HOST_IP to its address. On a single node, the interface lo will do.
+    fix: {when: *one_rank, set: GLOO_SOCKET_IFNAME=lo}
     runbook: By default Gloo uses the address of the host's name, which is often the loopback address.
     examples:
       - 'RuntimeError: Gloo connectFullMesh failed with [../third_party/gloo/gloo/transport/tcp/pair.cc:144] no error'
+      - text: 'RuntimeError: ifa != nullptr. Unable to find address for: eth9'
+        facts: {tensor_parallel_size: '1', pipeline_parallel_size: '1'}
+        fix: [GLOO_SOCKET_IFNAME=lo]
+
+  - name: rdma_transfer_failed
+    family: distributed
+    action: unknown
+    rank: symptom
+    match:
+      - text: NCCL error|ncclRemoteError
+        after: 'NCCL WARN NET/IB ?: Got completion .*(error|status)'
+      - 'NET/IB ?: Got completion .*(error|status)'
+    advice:
+      - An RDMA transfer to another node failed. If a rank on that node ended first, the cause is in its log. If none did, check the InfiniBand or RoCE links (ibstat), NCCL_IB_HCA and NCCL_IB_GID_INDEX. NCCL_IB_DISABLE=1 avoids RDMA, and costs speed.
+    runbook: Status 12 means that the peer did not answer, through its own end or through a fault of the fabric.
+    examples:
+      - text: 'RuntimeError: NCCL error: remote process exited or there was a network error'
+        after: 'NCCL WARN NET/IB : Got completion from peer 10.0.0.2<4100> with error 12, opcode 0'
 
   - name: ranks_did_not_join
     family: distributed
@@ -107,11 +147,16 @@ causes:
     advice:
       - - Only {joined} of {ranks} ranks joined in time.
         - Not all ranks joined in time.
-      - Check that every node was started and has no error of its own, and that each can reach the first node's address and port (VLLM_HOST_IP, the firewall). On a single node, try VLLM_HOST_IP=127.0.0.1.
+      - - {when: {nodes: '> 1', meets_on_loopback: known}, say: 'They meet at 127.0.0.1, which no other node can reach. Set --master-addr to the first node''s address, on every node.'}
+        - {when: {nodes: '> 1'}, say: 'Check that every node was started and has no error of its own, that each has its own --node-rank, and that each can reach --master-addr and --master-port on the first.'}
+        - Check that every node was started and has no error of its own, and that each can reach the first node's address and port (VLLM_HOST_IP, the firewall). On a single node, try VLLM_HOST_IP=127.0.0.1.
     runbook: A rank that failed early leaves the others waiting for ten minutes.
     examples:
       - text: 'torch.distributed.DistStoreError: Timed out after 601 seconds waiting for clients. 1/2 clients joined.'
         advises: 1 of 2
+      - text: 'torch.distributed.DistStoreError: Timed out after 601 seconds waiting for clients. 8/16 clients joined.'
+        facts: {nodes: '2', meets_on_loopback: "yes"}
+        advises: Set --master-addr
 
   - name: front_end_unreachable
     family: distributed
@@ -182,7 +227,9 @@ causes:
       - text: socket\.gaierror|network addresses of \(.*\) cannot be retrieved
         when: {phase: setup|api_server}
     advice:
-      - A host name could not be resolved. Check the names in --host and in the addresses of other nodes, and that this host's own name is in DNS or /etc/hosts. VLLM_HOST_IP gives its address directly.
+      - A host name could not be resolved. Check the names in --host and in the addresses of other nodes, and that this host's own name is in DNS or /etc/hosts.
+      - - {when: {nodes: '> 1'}, say: The nodes meet at --master-addr.}
+        - VLLM_HOST_IP gives its address directly.
     runbook: In Kubernetes, a headless Service has no record for a pod until that is ready, unless it sets `publishNotReadyAddresses`.
     examples:
       - text: 'socket.gaierror: [Errno -2] Name or service not known'
@@ -238,11 +285,13 @@ causes:
     action: unknown
     rank: general
     match:
+      - text: NCCL error|DistBackendError
+        after: NCCL WARN
       - NCCL error|HCCL|hccl\w+ error|DistBackendError|DistNetworkError
     advice:
       - Communication between the ranks failed. Read the other ranks' logs for an earlier error, and check the network between the nodes.
       - - {when: {accelerator: npu}, say: Check HCCL_IF_IP and HCCL_SOCKET_IFNAME on each node.}
-        - NCCL_DEBUG=INFO prints the reason.
+        - NCCL's last WARN line gives the reason, and NCCL_DEBUG=INFO turns it on.
     runbook: No entry above fits the library's message.
     examples:
       - 'RuntimeError: NCCL error: internal error - please report this issue to the NCCL developers'

@@ -4,17 +4,22 @@ causes:
     family: _OTHER
     action: change
     match:
-      - text: Timed out waiting for (new )?engine core processes to start
+      - text: Timed out waiting for (new )?engine core processes to start(?:.*Waited (?P<waited>\d+)s)?
         source: vllm
       - Timed out waiting for engines to send
     advice:
       - The engines took longer to start than the API server waits.
       - Raise VLLM_ENGINE_READY_TIMEOUT_S.
       - Put the weights on faster storage, or download them beforehand.
+    values:
+      longer: {of: waited, times: 3}
+    fix: VLLM_ENGINE_READY_TIMEOUT_S={longer}
     runbook: The default is 600 seconds. If the engines' own lines have stopped, they hang, and a longer wait will not help.
     examples:
       - text: 'TimeoutError: Timed out waiting for engine core processes to start.'
         advises: VLLM_ENGINE_READY_TIMEOUT_S
+      - text: 'TimeoutError: Timed out waiting for engine core processes to start. Waited 600s (configured by VLLM_ENGINE_READY_TIMEOUT_S).'
+        fix: [VLLM_ENGINE_READY_TIMEOUT_S=1800]
 
   - name: memory_profiling_race
     family: _OTHER
@@ -123,10 +128,29 @@ causes:
         frames: ['vllm/entrypoints/llm.py:generate']
         advises: '8192'
 
+  - name: too_many_media_items
+    family: invalid_config
+    action: change
+    match:
+      - text: At most (?P<limit>\d+) \w+\(s\) may be provided in one
+        frame: &in_script ^vllm/entrypoints/(llm|offline_utils)\.py
+        source: vllm
+      - text: You set (or defaulted to )?.*in `--limit-mm-per-prompt`
+        frame: *in_script
+    advice:
+      - - The script put more images, videos or sounds into a prompt than the limit of {limit}.
+        - The script put more images, videos or sounds into a prompt than the limit allows.
+      - Raise limit_mm_per_prompt (--limit-mm-per-prompt) if the model takes more, or send fewer.
+    runbook: A server refuses such a request and goes on. In an offline script the exception ends the run.
+    examples:
+      - text: 'ValueError: At most 2 image(s) may be provided in one prompt.'
+        frames: ['vllm/entrypoints/llm.py:generate']
+
   - name: flashinfer_workspace_too_small
     family: _OTHER
     action: change
     match:
+      - Buffer overflow when allocating memory for \w+ with size (?P<size>\d+).* in AlignedAllocator
       - (Buffer overflow when allocating|Failed to allocate) memory for \w+ with size.* in AlignedAllocator|Out of workspace memory in Aligned
       - (?s)\ARuntimeError. Error in function 'aligned_alloc'.* in AlignedAllocator
     advice:
@@ -134,10 +158,15 @@ causes:
       - - Raise VLLM_FLASHINFER_WORKSPACE_BUFFER_SIZE (in bytes) well above the size in the message, or lower --max-num-seqs.
         - Lower --max-num-seqs, or upgrade vLLM.
       - Another attention back end also avoids it.
+    values:
+      twice: {of: size, times: 2}
+    # Below the default size of the workspace, the log does not tell how much the other buffers took.
+    fix: {when: {size: '> 400000000'}, set: 'VLLM_FLASHINFER_WORKSPACE_BUFFER_SIZE={twice}'}
     runbook: The need grows with the model's heads and the batch. `--gpu-memory-utilization` does not change the workspace.
     examples:
       - text: 'RuntimeError: Buffer overflow when allocating memory for batch_prefill_tmp_v with size 500000000 and alignment 16, but only 400000000 bytes available in AlignedAllocator.'
         advises: VLLM_FLASHINFER_WORKSPACE_BUFFER_SIZE
+        fix: [VLLM_FLASHINFER_WORKSPACE_BUFFER_SIZE=1000000000]
       - text: 'RuntimeError: Error in function ''aligned_alloc'' at allocator.h:49: Buffer overflow when allocating memory for batch_prefill_tmp_v with size 500000000 and alignment 16 in AlignedAllocator.'
         facts: {phase: serving}
 
@@ -155,6 +184,25 @@ causes:
     examples:
       - text: 'ValueError: not enough values to unpack (expected 22, got 21)'
         frames: ['/root/.cache/vllm/torch_compile_cache/58e2/rank_0_0/inductor_cache/ep/cepq.py:call']
+
+  - name: input_refused
+    family: invalid_config
+    action: change
+    rank: general
+    match:
+      - type: ValueError|TypeError|ValidationError
+        frame: ^vllm/entrypoints/(llm|offline_utils)\.py:\w*(add_request|validate|preprocess)\w*$
+        when: {raised_by: vllm}
+      - type: ValueError|ValidationError
+        raised_in: ^vllm/(sampling|pooling)_params\.py:\S+ raise\b
+        when: {phase: not serving}
+    advice:
+      - vLLM refused an input of the script, in {frame}. Correct the prompt or the parameter that the message names.
+    runbook: A server refuses such a request and goes on. In an offline script the exception ends the run.
+    examples:
+      - text: 'ValueError: Requested sample logprobs of 50, which is greater than max allowed: 20'
+        frames: ['vllm/entrypoints/llm.py:_add_request', 'vllm/v1/engine/processor.py:_validate_logprobs']
+        source: raise ValueError(
 
   - name: request_state_lost
     family: _OTHER
@@ -209,9 +257,10 @@ causes:
     match:
       - text: InductorError|BackendCompilerFailed|torch\._dynamo\.exc\.|triton\.compiler\.errors\.|PassManager::run failed
         when: {phase: not serving}
+      - text: \A(torch\._inductor\.exc\.InductorError|triton\.compiler\.errors\.|RuntimeError. PassManager::run failed)
     advice:
       - The model's kernels could not be compiled. Check that torch and triton are the versions that this vLLM pins, or try another vLLM version or attention back end.
-      - {when: {enforce_eager: not True}, say: '--enforce-eager skips torch.compile, and costs speed.'}
+      - {when: {enforce_eager: not True, phase: not serving}, say: '--enforce-eager skips torch.compile, and costs speed.'}
     runbook: The compiler's own reason follows the exception's name. Old GPUs lack features that Triton's kernels use.
     examples:
       - 'torch._dynamo.exc.Unsupported: Graph break due to unsupported builtin'
@@ -386,7 +435,9 @@ causes:
       - frame: ^vllm/\S+:(init_distributed_environment|initialize_ray_cluster|_init_workers_ray|stateless_init_\w+)$
         raised_in: ^(torch/distributed|ray|zmq)/
     advice:
-      - 'The ranks could not be set up: {exception} was raised in {frame}. Check that all nodes run the same image and arguments and can reach each other (VLLM_HOST_IP, the firewall), and read the other nodes'' logs.'
+      - 'The ranks could not be set up: {exception} was raised in {frame}.'
+      - - {when: {nodes: '> 1'}, say: 'Check that all nodes run the same image and arguments and can reach --master-addr, and read the other nodes'' logs.'}
+        - Check that all nodes run the same image and arguments and can reach each other (VLLM_HOST_IP, the firewall), and read the other nodes' logs.
     runbook: Under Ray, `ray status` must show every node before vLLM starts.
     examples:
       - text: 'ValueError: bad rendezvous'
@@ -407,6 +458,21 @@ causes:
       - text: 'AssertionError: Invalid device id'
         frames: ['torch/cuda/__init__.py:get_device_properties']
         facts: {phase: setup}
+
+  - name: start_refused
+    family: invalid_config
+    action: change
+    rank: general
+    match:
+      - type: ^(ValueError|NotImplementedError)$
+        when: {raised_by: vllm|vllm_ascend, phase: setup|model_load|engine_init|api_server}
+    advice:
+      - vLLM refused to start this model on this device with these settings, in {frame}. Change what the message names.
+    runbook: vLLM's own code raised the error on purpose, so another start will fail in the same way.
+    examples:
+      - text: 'ValueError: The page size of all layers must be equal.'
+        frames: ['vllm/v1/engine/core.py:_initialize_kv_caches', 'vllm/v1/core/kv_cache_utils.py:unify_page_size']
+        source: raise ValueError(
 
   - name: plugin_fault
     family: _OTHER
@@ -444,7 +510,10 @@ causes:
       - - '{exception} was raised in {frame}.'
         - The exception is {exception}.
       - {when: {development_build: known}, say: 'This is a development build, so check its own changes, or try a release.'}
-      - Search vLLM's issues for it. If it began with an upgrade, roll back; otherwise try a newer vLLM version.
+      - - {when: {exception: OSError|PermissionError|FileNotFoundError|FileExistsError|NotADirectoryError|IsADirectoryError|ConnectionError|ConnectionRefusedError|ConnectionResetError|BlockingIOError|TimeoutError}, say: 'Check the file, address or service that the message or that code names.'}
+        - {when: {raised_by: known}, say: '{raised_by} raised it on purpose, so begin with what the message says. Then search its issues for those words.'}
+        - {when: {exception: ValueError|ValidationError|NotImplementedError, frame: not known}, say: 'Begin with what the message says. Then search vLLM''s issues for those words.'}
+        - Search vLLM's issues for it. If it began with an upgrade, roll back; otherwise try a newer vLLM version.
     runbook: No entry matches the exception. A [rule of your own](rules.md) can give it a name and advice.
     examples:
       - text: 'KeyError: 7'
@@ -456,3 +525,7 @@ causes:
       - text: 'OSError: [Errno 99] Cannot assign requested address'
         frames: ['urllib3/util/connection.py:create_connection']
         source: sock.connect(sa)
+      - text: 'RuntimeError: The fir store is not open'
+        frames: ['vllm/v1/engine/core.py:step', 'torch/storage.py:read']
+        source: raise RuntimeError(
+        advises: torch raised it on purpose
