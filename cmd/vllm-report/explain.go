@@ -11,9 +11,10 @@ import (
 	"github.com/otelcol-vllm/otelcol-vllm/cmd/vllm-report/internal/input"
 	"github.com/otelcol-vllm/otelcol-vllm/cmd/vllm-report/internal/render"
 	"github.com/otelcol-vllm/otelcol-vllm/cmd/vllm-report/internal/report"
-	"github.com/otelcol-vllm/otelcol-vllm/internal/config"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/engine"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/engine/stream"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/files/tail"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/tracker"
 )
 
 // job is one reading of the logs. It listens to its reader.
@@ -64,34 +65,25 @@ func (j *job) assemble() error {
 	j.reader = input.Reader{Listener: j, Zone: zone}
 	j.reader.Files = tail.Options{Include: cfg.Include, Exclude: cfg.Exclude, MaxLineBytes: int(cfg.MaxLogSize)}
 	conversion := cfg.Config
-	if j.format != formatOTLP {
-		conversion = forReport(conversion)
+	settings := engine.Settings{Raw: j.raw, MaxLineBytes: int(cfg.MaxLogSize), Version: ownVersion(), Logger: zap.NewNop(), Skipped: j.skipped}
+	if j.format == formatOTLP {
+		j.otlp = &otlpWriter{out: j.out}
+		settings.Metrics, settings.Traces, settings.Logs = true, true, true
+		settings.NewSink = func(_ *tracker.Server, emitter stream.Sink) stream.Sink { return j.otlp.alarms.Watch(emitter) }
+	} else {
+		conversion.CaptureContent = false // a report must hold none
+		j.builder = report.NewBuilder(&j.reader, &conversion)
+		settings.NewSink = j.builder.Observe
 	}
-	eng, err := engine.New(&conversion, engine.Settings{
-		Metrics: j.format == formatOTLP, Traces: true, Logs: true, Raw: j.raw,
-		MaxLineBytes: int(cfg.MaxLogSize), Version: ownVersion(), Logger: zap.NewNop(), Skipped: j.skipped,
-	})
+	eng, err := engine.New(&conversion, settings)
 	if err != nil {
 		return err
 	}
 	j.reader.Engine = eng
-	if j.format == formatOTLP {
-		j.otlp = &otlpWriter{outbox: &eng.Outbox, out: j.out}
-		return nil
+	if j.otlp != nil {
+		j.otlp.outbox = &eng.Outbox
 	}
-	j.builder = report.NewBuilder(&j.reader)
-	eng.Observe(j.builder.Observe)
 	return nil
-}
-
-// forReport overrides the options that say what a Collector sends. A report needs every event, and must hold no content.
-func forReport(cfg config.Config) config.Config {
-	defaults := config.Default()
-	cfg.Events = defaults.Events
-	cfg.ResourceAttributes = defaults.ResourceAttributes
-	cfg.Forward = config.ForwardWarnings
-	cfg.CaptureContent = false
-	return cfg
 }
 
 // Progress implements input.Listener.

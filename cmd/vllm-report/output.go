@@ -59,7 +59,6 @@ type otlpWriter struct {
 func (w *otlpWriter) flush() {
 	var batches emit.Batches
 	w.outbox.MoveTo(&batches)
-	w.alarms.Note(&batches)
 	for _, metrics := range batches.Metrics {
 		w.writeLine((&pmetric.JSONMarshaler{}).MarshalMetrics(metrics))
 	}

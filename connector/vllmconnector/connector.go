@@ -15,6 +15,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/otelcol-vllm/otelcol-vllm/internal/engine"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/files/checkpoint"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/limit"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/otlp/deliver"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/selftelemetry"
@@ -51,7 +52,7 @@ type vllmConnector struct {
 	writers *writers
 	engine  *engine.Engine
 	sender  *deliver.Sender
-	saver   saver
+	saver   *checkpoint.Saver
 	heldUp  time.Time
 	// nextCollection is zero until the connector runs.
 	nextCollection time.Time
@@ -198,7 +199,7 @@ func (c *vllmConnector) collect(now time.Time, behind bool) {
 	if c.cfg.Temporality == TemporalityCumulative {
 		c.save(c.ctx, false)
 	} else {
-		c.saver.next = time.Time{}
+		c.saver.Hurry()
 	}
 }
 
@@ -219,7 +220,7 @@ func (c *vllmConnector) shutdown(ctx context.Context) error {
 		c.finish(context.WithoutCancel(ctx))
 	}
 	c.writers = nil
-	return c.saver.close(context.WithoutCancel(ctx))
+	return c.saver.Close(context.WithoutCancel(ctx))
 }
 
 // giveUpWhenStalled lets a shutdown go on for as long as the next consumers take something.
@@ -238,7 +239,7 @@ func (c *vllmConnector) giveUpWhenStalled() {
 
 // finish sends the last telemetry. With storage, what is open or refused is saved instead.
 func (c *vllmConnector) finish(saving context.Context) {
-	keepsState := c.saver.store != nil
+	keepsState := c.saver != nil
 	if keepsState {
 		c.writers.pause(time.Now())
 	} else {

@@ -27,12 +27,12 @@ const (
 
 // containers is a writer's place among the containers of its pod. Their numbers are restart counts plus one.
 type containers struct {
-	// current is the one whose lines are being converted, or 0.
-	current int
-	// since is when it became that, and heard when its last record came.
-	since, heard time.Time
-	// began is the timestamp of its first record that had one.
-	began time.Time
+	// Number is the one whose lines are being converted, or 0.
+	Number int
+	// Since is when it became that, and Heard when its last record came.
+	Since, Heard time.Time
+	// Began is the timestamp of its first record that had one.
+	Began time.Time
 	// waiting are later containers, in order.
 	waiting []*waitingContainer
 	// late are earlier ones.
@@ -52,23 +52,23 @@ type lateContainer struct {
 }
 
 func (c *containers) moveTo(number int, now time.Time) {
-	c.current = number
-	c.since = now
-	c.began = time.Time{}
+	c.Number = number
+	c.Since = now
+	c.Began = time.Time{}
 }
 
 // take converts an entry of the numbered container, or keeps it for its turn.
 func (ws *writers) take(w *writer, number int, e *entry) {
-	c, now := &w.containers, e.reading.Now
+	c, now := &w.Containers, e.reading.Now
 	// The first container has none before it, and a restart count can come late like any other attribute.
-	nothingToWaitFor := number == 1 || !c.heard.IsZero()
+	nothingToWaitFor := number == 1 || !c.Heard.IsZero()
 	switch {
-	case number == 0 || number == c.current:
+	case number == 0 || number == c.Number:
 		ws.convert(w, e)
-	case c.current == 0 && nothingToWaitFor:
+	case c.Number == 0 && nothingToWaitFor:
 		c.moveTo(number, now)
 		ws.convert(w, e)
-	case number > c.current:
+	case number > c.Number:
 		ws.wait(w, number, e)
 	case w.isRecreated(e):
 		c.moveTo(number, now)
@@ -80,31 +80,31 @@ func (ws *writers) take(w *writer, number int, e *entry) {
 
 // isRecreated reports whether an entry with a lower restart count is from a new pod of the same name.
 func (w *writer) isRecreated(e *entry) bool {
-	c := &w.containers
+	c := &w.Containers
 	if w.description.attrs[podUID] != "" { // a new pod would be another writer
 		return false
 	}
-	if !e.at.IsZero() && !c.began.IsZero() {
-		return e.at.After(c.began)
+	if !e.at.IsZero() && !c.Began.IsZero() {
+		return e.at.After(c.Began)
 	}
-	if e.reading.Now.Sub(c.since) > lateFor {
+	if e.reading.Now.Sub(c.Since) > lateFor {
 		return true
 	}
-	return len(c.late) == 0 && w.source.Ended()
+	return len(c.late) == 0 && w.State.Ended()
 }
 
 func (ws *writers) convert(w *writer, e *entry) {
-	c := &w.containers
-	c.heard = e.reading.Now
-	if c.began.IsZero() {
-		c.began = e.at
+	c := &w.Containers
+	c.Heard = e.reading.Now
+	if c.Began.IsZero() {
+		c.Began = e.at
 	}
-	w.source.Begin(e.reading)
-	ws.feed(w, w.source, e)
+	w.State.Begin(e.reading)
+	ws.feed(w, w.State, e)
 }
 
 func (ws *writers) wait(w *writer, number int, e *entry) {
-	c := &w.containers
+	c := &w.Containers
 	i, found := slices.BinarySearchFunc(c.waiting, number, func(other *waitingContainer, number int) int {
 		return cmp.Compare(other.number, number)
 	})
@@ -123,20 +123,20 @@ func (ws *writers) wait(w *writer, number int, e *entry) {
 			break
 		}
 		// The container before may have more to say, so its end is not judged.
-		w.source.End(e.reading.Now)
+		w.State.End(e.reading.Now)
 		ws.convertNextContainer(w, e.reading.Now)
 	}
 }
 
 // isNextContainerDue reports whether the first of those that wait has waited long enough.
 func (w *writer) isNextContainerDue(now time.Time) bool {
-	c := &w.containers
+	c := &w.Containers
 	if len(c.waiting) == 0 {
 		return false
 	}
 	arrived := c.waiting[0].entries[0].reading.Now
-	silence := min(now.Sub(arrived), now.Sub(c.heard))
-	if !w.source.Ended() {
+	silence := min(now.Sub(arrived), now.Sub(c.Heard))
+	if !w.State.Ended() {
 		return silence >= waitBeforeKill
 	}
 	return silence >= waitAfterEnd
@@ -144,12 +144,12 @@ func (w *writer) isNextContainerDue(now time.Time) bool {
 
 // restart ends the current container, as killed if its log shows no end, and goes on with the next.
 func (ws *writers) restart(w *writer, now time.Time) {
-	w.source.Restart(now)
+	w.State.Restart(now)
 	ws.convertNextContainer(w, now)
 }
 
 func (ws *writers) convertNextContainer(w *writer, now time.Time) {
-	c := &w.containers
+	c := &w.Containers
 	next := c.waiting[0]
 	c.waiting = slices.Delete(c.waiting, 0, 1)
 	ws.waitingBytes -= next.bytes
@@ -161,7 +161,7 @@ func (ws *writers) convertNextContainer(w *writer, now time.Time) {
 }
 
 func (ws *writers) convertLate(w *writer, number int, e *entry) {
-	c, now := &w.containers, e.reading.Now
+	c, now := &w.Containers, e.reading.Now
 	late := c.late[number]
 	if late == nil {
 		if len(c.late) >= maxOtherContainers {
@@ -180,10 +180,10 @@ func (ws *writers) convertLate(w *writer, number int, e *entry) {
 
 // closeLateContainers adds the totals of those that have been silent for long enough to the server's.
 func (w *writer) closeLateContainers(now time.Time, silence time.Duration) {
-	c := &w.containers
+	c := &w.Containers
 	for _, number := range slices.Sorted(maps.Keys(c.late)) {
 		if late := c.late[number]; now.Sub(late.heard) >= silence {
-			w.source.Absorb(late.source, now)
+			w.State.Absorb(late.source, now)
 			delete(c.late, number)
 			w.dirty = true
 		}
@@ -192,7 +192,7 @@ func (w *writer) closeLateContainers(now time.Time, silence time.Duration) {
 
 // settleContainers converts all that waits, because no more records will come.
 func (ws *writers) settleContainers(w *writer, now time.Time) {
-	for len(w.containers.waiting) > 0 {
+	for len(w.Containers.waiting) > 0 {
 		ws.restart(w, now)
 	}
 	w.closeLateContainers(now, 0)

@@ -117,7 +117,7 @@ func TestAWholeLogThatComesAfterItsSuccessorCountsAndChangesNoState(t *testing.T
 				time.Sleep(time.Minute)
 			}
 			r.inspect(func(ws *writers) {
-				assert.False(t, ws.list[0].source.Ended())
+				assert.False(t, ws.list[0].State.Ended())
 				assert.Equal(t, 1, ws.engine.Servers())
 			})
 

@@ -11,7 +11,7 @@ import (
 	"go.opentelemetry.io/collector/pdata/pcommon"
 
 	"github.com/otelcol-vllm/otelcol-vllm/internal/files/tail"
-	"github.com/otelcol-vllm/otelcol-vllm/internal/otlp/emit"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/identity"
 )
 
 // The resource attributes that say who wrote a log.
@@ -52,10 +52,10 @@ func resourceKey(resource pcommon.Map) string {
 
 // podOf returns what the kubelet's path says, and the container's restart count.
 func podOf(from origin) (pod tail.Pod, restarts int, ok bool) {
-	if from.path == "" {
+	if from.Path == "" {
 		return pod, 0, false
 	}
-	file, restarts := tail.Identify(from.path)
+	file, restarts := tail.Identify(from.Path)
 	pod, ok = file.Pod()
 	return pod, restarts, ok
 }
@@ -71,13 +71,13 @@ func containerOf(resource pcommon.Map, from origin) int {
 	return 0
 }
 
-func identityOf(resource pcommon.Map, from origin) emit.Identity {
+func identityOf(resource pcommon.Map, from origin) identity.Identity {
 	pod, _, _ := podOf(from)
-	id := emit.Identity{
-		Inherited: resource.AsRaw(), Host: from.host,
+	id := identity.Identity{
+		Inherited: resource.AsRaw(), Host: from.Host,
 		Namespace: pod.Namespace, Pod: pod.Name, PodUID: pod.UID, Container: pod.Container,
 	}
-	file, _ := tail.Identify(from.path)
+	file, _ := tail.Identify(from.Path)
 	if container, ok := file.Docker(); ok {
 		id.ContainerID = container
 	}

@@ -27,11 +27,11 @@ type journalFields map[string]string
 
 // journal is what a writer's entries have shown.
 type journal struct {
-	// unit is the system's unit that wrote them.
-	unit string
-	// wrapped is set if the messages have a wrapper of their own, as from `docker compose up` in a unit.
+	// Unit is the system's unit that wrote them.
+	Unit string
+	// Wrapped is set if the messages have a wrapper of their own, as from `docker compose up` in a unit.
 	// They are then read as plain lines, because the engine looks for no wrapper inside an entry.
-	wrapped bool
+	Wrapped bool
 }
 
 // journalWriter names an entry's writer. It is empty for any other map.
@@ -80,16 +80,16 @@ func (f journalFields) subject() string {
 
 // noteJournal comes before each of a writer's own entries.
 func (ws *writers) noteJournal(w *writer, e *entry) {
-	seen := journal{unit: e.journal[unitField], wrapped: w.journal.wrapped}
-	if !w.isServer() && !seen.wrapped {
-		seen.wrapped = ws.hasLinePrefix || isWrappedVLLM(e.text)
+	seen := journal{Unit: e.journal[unitField], Wrapped: w.Journal.Wrapped}
+	if !w.isServer() && !seen.Wrapped {
+		seen.Wrapped = ws.hasLinePrefix || isWrappedVLLM(e.text)
 	}
-	if seen != w.journal || !w.fromJournal {
-		w.journal = seen
-		w.fromJournal = true
-		w.source.SetIdentity(w.identity())
+	if seen != w.Journal || !w.FromJournal {
+		w.Journal = seen
+		w.FromJournal = true
+		w.State.SetIdentity(w.identity())
 	}
-	e.wrapped = seen.wrapped
+	e.wrapped = seen.Wrapped
 }
 
 func isWrappedVLLM(message []byte) bool {
@@ -104,10 +104,10 @@ func isWrappedVLLM(message []byte) bool {
 // tellUnit gives an entry of systemd's to the servers that the unit runs on that host.
 func (ws *writers) tellUnit(unit string, resource pcommon.Map, from origin, e *entry, now time.Time) {
 	for _, w := range ws.list {
-		if w.journal.unit != unit || !w.isServer() {
+		if w.Journal.Unit != unit || !w.isServer() {
 			continue
 		}
-		from.unit = w.origin.unit
+		from.Unit = w.Origin.Unit
 		if sameWriter(describe(resource, from), w.description) {
 			w.hear(e, now)
 			ws.convert(w, e)

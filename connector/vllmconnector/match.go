@@ -49,7 +49,7 @@ func sameWriter(a, b description) bool {
 	if slices.ContainsFunc(naming, differ) {
 		return false
 	}
-	sameFile := a.origin.path != ""
+	sameFile := a.origin.Path != ""
 	// A pod's other containers have its name, uid and address too.
 	if onlyOneHas(podContainer) && !sameFile && !agree(containerID) {
 		return false

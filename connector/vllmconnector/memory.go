@@ -26,7 +26,7 @@ func (ws *writers) feed(w *writer, to *engine.Source, e *entry) {
 		ws.limitEarly()
 	}
 	for range e.feed(to) {
-		ws.health.Skipped(limit.LineLength, w.instanceID)
+		ws.health.Skipped(limit.LineLength, w.InstanceID)
 	}
 	ws.countHeld(w)
 	if ws.heldBytes > engine.MostHeld(limit.DefaultLineBytes) {
@@ -35,9 +35,9 @@ func (ws *writers) feed(w *writer, to *engine.Source, e *entry) {
 }
 
 func (ws *writers) countHeld(w *writer) {
-	held := w.source.Held()
-	for _, late := range w.containers.late {
-		held += late.source.Held()
+	held := w.State.Decoder.Held()
+	for _, late := range w.Containers.late {
+		held += late.source.Decoder.Held()
 	}
 	ws.heldBytes += held - w.held
 	w.held = held
@@ -54,18 +54,18 @@ func (ws *writers) cutUnfinished() {
 			return
 		}
 		before := w.held
-		w.source.DropHeld()
-		for _, late := range w.containers.late {
-			late.source.DropHeld()
+		w.State.Decoder.DropHeld()
+		for _, late := range w.Containers.late {
+			late.source.Decoder.DropHeld()
 		}
 		ws.countHeld(w)
 		if w.held == before { // its lines are many, and each is short already
-			w.source.End(w.heard)
-			w.closeLateContainers(w.heard, 0)
+			w.State.End(w.Heard)
+			w.closeLateContainers(w.Heard, 0)
 			ws.countHeld(w)
 		}
 		w.dirty = true
-		ws.health.Skipped(limit.UnfinishedLines, w.instanceID)
+		ws.health.Skipped(limit.UnfinishedLines, w.InstanceID)
 	}
 }
 
@@ -73,12 +73,12 @@ func (ws *writers) limitEarly() {
 	ws.uncheckedBytes = 0
 	size := 0
 	for _, w := range ws.list {
-		size += w.source.EarlyBytes()
+		size += w.State.EarlyBytes()
 	}
 	if size <= maxEarlyBytes {
 		return
 	}
 	for _, w := range ws.list {
-		w.source.ShedEarly()
+		w.State.ShedEarly()
 	}
 }

@@ -48,7 +48,7 @@ func TestUnfinishedLinesShareOneLimit(t *testing.T) {
 			r.inspect(func(ws *writers) {
 				held := 0
 				for _, w := range ws.list {
-					held += w.source.Held()
+					held += w.State.Decoder.Held()
 				}
 				assert.LessOrEqual(t, held, most, name)
 			})

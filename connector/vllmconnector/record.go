@@ -19,35 +19,35 @@ import (
 
 // origin is what a record says about its writer. Several receivers put that there, and leave the resource empty.
 type origin struct {
-	path, host, unit string
+	Path, Host, Unit string
 }
 
 func originOf(record plog.LogRecord) origin {
 	attrs := record.Attributes()
 	from := origin{
-		path: cmp.Or(str(attrs, "log.file.path"), str(attrs, "log.file.name")),
-		host: str(attrs, "hostname"),
-		unit: cmp.Or(str(attrs, "container_name"), str(attrs, "fluent.tag"), str(attrs, "appname")),
+		Path: cmp.Or(str(attrs, "log.file.path"), str(attrs, "log.file.name")),
+		Host: str(attrs, "hostname"),
+		Unit: cmp.Or(str(attrs, "container_name"), str(attrs, "fluent.tag"), str(attrs, "appname")),
 	}
 	if body := record.Body(); body.Type() == pcommon.ValueTypeMap {
-		from.host = cmp.Or(from.host, str(body.Map(), "_HOSTNAME"))
-		from.unit = cmp.Or(from.unit, journalWriter(body.Map()))
+		from.Host = cmp.Or(from.Host, str(body.Map(), "_HOSTNAME"))
+		from.Unit = cmp.Or(from.Unit, journalWriter(body.Map()))
 	}
 	return from
 }
 
 // withoutRotation returns the origin that all of a log's files have in common.
 func (o origin) withoutRotation() origin {
-	if o.path != "" {
-		id, _ := tail.Identify(o.path)
-		o.path = id.Path()
+	if o.Path != "" {
+		id, _ := tail.Identify(o.Path)
+		o.Path = id.Path()
 	}
 	return o
 }
 
 // String names the writer across rotations.
 func (o origin) String() string {
-	return join(":", o.host, o.withoutRotation().path, o.unit)
+	return join(":", o.Host, o.withoutRotation().Path, o.Unit)
 }
 
 func str(attrs pcommon.Map, key string) string {
@@ -124,7 +124,7 @@ func (e *entry) feed(to *engine.Source) (cut int) {
 		} else if e.journal != nil && !to.Ignores(line.Text) {
 			line.Text = e.journal.line(line.Text)
 		}
-		to.UnwrappedLine(&line)
+		to.Line(line)
 	}
 	return cut
 }

@@ -2,6 +2,7 @@ package vllmconnector
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -9,88 +10,91 @@ import (
 	"time"
 
 	"go.opentelemetry.io/collector/component"
-	"go.uber.org/zap"
+	"go.opentelemetry.io/collector/pdata/pcommon"
+	"go.opentelemetry.io/collector/pdata/plog"
 
 	"github.com/otelcol-vllm/otelcol-vllm/internal/files/checkpoint"
-	"github.com/otelcol-vllm/otelcol-vllm/internal/selftelemetry"
-	"github.com/otelcol-vllm/otelcol-vllm/internal/state"
 )
 
-// The keys below are a stored format.
-const (
-	indexKey  = "writers"
-	unsentKey = "unsent"
-)
+// The keys are part of the stored format.
+const indexKey = "writers"
 
 func writerKey(number uint64) string { return "writer/" + strconv.FormatUint(number, 10) }
 
-// Saving is spaced so that it takes at most this share of a core, within these bounds.
-const (
-	saveShare                       = 100
-	shortestSaveGap, longestSaveGap = time.Second, 10 * time.Second
-)
+// storedIndex lists the saved writers.
+type storedIndex struct{ Numbers []uint64 }
 
-type saver struct {
-	// store is nil without `storage`.
-	store     *checkpoint.Store
-	hasUnsent bool
-	next      time.Time
+// attributes are those of a writer's resource. They are saved as the one resource of an OTLP protobuf message.
+type attributes struct{ pcommon.Map }
+
+func (r attributes) MarshalJSON() ([]byte, error) {
+	carrier := plog.NewLogs()
+	r.CopyTo(carrier.ResourceLogs().AppendEmpty().Resource().Attributes())
+	message, err := new(plog.ProtoMarshaler).MarshalLogs(carrier)
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(message)
 }
 
-func (s *saver) close(ctx context.Context) error {
-	if s.store == nil {
-		return nil
+func (r *attributes) UnmarshalJSON(text []byte) error {
+	var message []byte
+	if err := json.Unmarshal(text, &message); err != nil {
+		return err
 	}
-	return s.store.Close(ctx)
+	carrier, err := new(plog.ProtoUnmarshaler).UnmarshalLogs(message)
+	if err != nil || carrier.ResourceLogs().Len() == 0 {
+		return errors.Join(errors.New("it has no resource"), err)
+	}
+	r.Map = carrier.ResourceLogs().At(0).Resource().Attributes()
+	return nil
 }
 
 // restore opens the storage, if there is one, and loads what it holds.
-func (c *vllmConnector) restore(ctx context.Context, host component.Host) (err error) {
+func (c *vllmConnector) restore(ctx context.Context, host component.Host) error {
 	if c.cfg.StorageID == nil {
 		return nil
 	}
-	c.saver.store, err = checkpoint.Open(ctx, host, *c.cfg.StorageID, component.KindConnector, c.settings.ID, c.health.Logger())
+	client, err := checkpoint.Open(ctx, host, *c.cfg.StorageID, component.KindConnector, c.settings.ID)
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(c.restoreUnsent(ctx), c.restoreWriters(ctx)); err != nil {
+	c.saver, err = checkpoint.NewSaver(ctx, client, c.sender, c.health)
+	if err != nil {
+		return err
+	}
+	if err := c.restoreWriters(ctx, time.Now()); err != nil {
 		return fmt.Errorf("loading saved state: %w", err)
 	}
 	return nil
 }
 
-func (c *vllmConnector) restoreUnsent(ctx context.Context) error {
-	unsent, err := checkpoint.Load[state.Unsent](ctx, c.saver.store, unsentKey)
-	if unsent == nil {
-		return err
-	}
-	c.saver.hasUnsent = true
-	return c.sender.Restore(unsent)
-}
-
-func (c *vllmConnector) restoreWriters(ctx context.Context) error {
-	index, err := checkpoint.Load[state.Writers](ctx, c.saver.store, indexKey)
+func (c *vllmConnector) restoreWriters(ctx context.Context, now time.Time) error {
+	index, err := checkpoint.Load[storedIndex](ctx, c.saver, indexKey)
 	if index == nil {
 		return err
 	}
 	for _, number := range index.Numbers {
 		c.writers.lastNumber = max(c.writers.lastNumber, number)
-		saved, err := checkpoint.Load[state.Writer](ctx, c.saver.store, writerKey(number))
+		w, err := checkpoint.Load[writer](ctx, c.saver, writerKey(number))
 		if err != nil {
 			return err
 		}
-		if saved == nil {
+		if w == nil {
 			continue
 		}
-		if err := c.writers.restore(number, saved, time.Now()); err != nil {
-			return fmt.Errorf("%s: %w", writerKey(number), err)
-		}
+		w.number = number
+		w.restored = now
+		w.stored = true
+		c.engine.Attach(w.identity(), w.State)
+		w.State.Resume(now, w.Heard)
+		c.writers.add(w)
 	}
 	return nil
 }
 
 func (c *vllmConnector) saveIfDue(now time.Time) {
-	if !now.Before(c.saver.next) {
+	if c.saver.Due(now) {
 		c.save(c.ctx, false)
 	}
 }
@@ -98,11 +102,6 @@ func (c *vllmConnector) saveIfDue(now time.Time) {
 // save writes what has changed. Only the last save takes along what the
 // next consumers have not taken, and writers that have not shown themselves to be vLLM.
 func (c *vllmConnector) save(ctx context.Context, last bool) {
-	s := &c.saver
-	if s.store == nil {
-		return
-	}
-	began := time.Now()
 	var changed []*writer
 	for _, w := range c.writers.list {
 		worthSaving := last || w.stored || w.isServer()
@@ -110,12 +109,7 @@ func (c *vllmConnector) save(ctx context.Context, last bool) {
 			changed = append(changed, w)
 		}
 	}
-	err := errors.Join(c.putUnsent(last), c.putIndex(changed), c.putWriters(ctx, changed), s.store.Commit(ctx))
-	c.health.Status.Set(selftelemetry.Storage, err)
-	gap := saveShare * time.Since(began)
-	s.next = time.Now().Add(min(max(gap, shortestSaveGap), longestSaveGap))
-	if err != nil {
-		c.health.Warn("State cannot be saved. A restart would lose what was counted since the last checkpoint.", zap.Error(err))
+	if !c.saver.Save(ctx, last, func() error { return c.write(ctx, changed) }) {
 		return
 	}
 	for _, w := range changed {
@@ -123,27 +117,23 @@ func (c *vllmConnector) save(ctx context.Context, last bool) {
 		w.stored = true
 	}
 	c.writers.forgotten = nil
-	s.hasUnsent = false
 }
 
-func (c *vllmConnector) putUnsent(last bool) error {
-	s := &c.saver
-	if last && !c.sender.Pending.Empty() {
-		unsent, err := c.sender.Snapshot()
-		if err != nil {
+func (c *vllmConnector) write(ctx context.Context, changed []*writer) error {
+	if err := c.putIndex(ctx, changed); err != nil {
+		return err
+	}
+	for _, w := range changed {
+		if err := c.saver.Put(ctx, writerKey(w.number), w); err != nil {
 			return err
 		}
-		return s.store.Put(unsentKey, unsent)
-	}
-	if s.hasUnsent {
-		s.store.Delete(unsentKey)
 	}
 	return nil
 }
 
 // putIndex goes before the writers, so that a crash between two commits leaves none that nothing would ever delete.
-func (c *vllmConnector) putIndex(changed []*writer) error {
-	var index state.Writers
+func (c *vllmConnector) putIndex(ctx context.Context, changed []*writer) error {
+	var index storedIndex
 	for _, w := range changed {
 		if !w.stored {
 			index.Numbers = append(index.Numbers, w.number)
@@ -159,27 +149,7 @@ func (c *vllmConnector) putIndex(changed []*writer) error {
 	}
 	slices.Sort(index.Numbers)
 	for _, number := range c.writers.forgotten {
-		c.saver.store.Delete(writerKey(number))
+		c.saver.Delete(writerKey(number))
 	}
-	return c.saver.store.Put(indexKey, index)
-}
-
-func (c *vllmConnector) putWriters(ctx context.Context, changed []*writer) error {
-	store := c.saver.store
-	for _, w := range changed {
-		saved, err := w.snapshot()
-		if err != nil {
-			return err
-		}
-		if err := store.Put(writerKey(w.number), saved); err != nil {
-			return err
-		}
-		if !store.Full() {
-			continue
-		}
-		if err := store.Commit(ctx); err != nil {
-			return err
-		}
-	}
-	return nil
+	return c.saver.Put(ctx, indexKey, index)
 }

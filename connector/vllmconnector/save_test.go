@@ -81,7 +81,7 @@ func TestWhatWasRefusedAtAStopIsSentAfterIt(t *testing.T) {
 	r.refusing.Store(false)
 	r.start().restart()
 	assert.Len(t, r.stop().EventsOf("vllm.server.ready"), 1)
-	assert.NotContains(t, r.storage.contents(), unsentKey)
+	assert.NotContains(t, r.storage.contents(), "unsent")
 }
 
 func TestACounterNeverFallsAfterACrash(t *testing.T) {

@@ -103,7 +103,7 @@ func (ws *writers) writerOf(key uint64, resource pcommon.Map, from origin, now t
 	if w == nil {
 		return ws.create(key, resource, from, now)
 	}
-	if w.keys[len(w.keys)-1] != key {
+	if w.Keys[len(w.Keys)-1] != key {
 		ws.remember(w, key)
 		w.inherit(resource)
 	}
@@ -127,12 +127,12 @@ func (ws *writers) match(d description) *writer {
 }
 
 func (ws *writers) remember(w *writer, key uint64) {
-	w.keys = slices.DeleteFunc(w.keys, func(other uint64) bool { return other == key })
-	if len(w.keys) == maxKeys {
-		delete(ws.byKey, w.keys[0])
-		w.keys = slices.Delete(w.keys, 0, 1)
+	w.Keys = slices.DeleteFunc(w.Keys, func(other uint64) bool { return other == key })
+	if len(w.Keys) == maxKeys {
+		delete(ws.byKey, w.Keys[0])
+		w.Keys = slices.Delete(w.Keys, 0, 1)
 	}
-	w.keys = append(w.keys, key)
+	w.Keys = append(w.Keys, key)
 	ws.byKey[key] = w
 }
 
@@ -144,19 +144,19 @@ func (ws *writers) create(key uint64, resource pcommon.Map, from origin, now tim
 	ws.lastNumber++
 	id := identityOf(resource, from)
 	w := &writer{
-		number: ws.lastNumber, keys: []uint64{key}, resource: pcommon.NewMap(), origin: from, instanceID: id.InstanceID,
-		source: ws.engine.NewSource(id, false, now, now),
+		number: ws.lastNumber, Keys: []uint64{key}, Resource: attributes{pcommon.NewMap()}, Origin: from, InstanceID: id.InstanceID,
+		State: ws.engine.NewSource(id, false, now, now),
 	}
-	resource.CopyTo(w.resource)
+	resource.CopyTo(w.Resource.Map)
 	ws.add(w)
 	return w
 }
 
 func (ws *writers) add(w *writer) {
-	w.description = describe(w.resource, w.origin)
+	w.description = describe(w.Resource.Map, w.Origin)
 	ws.list = append(ws.list, w)
 	ws.countHeld(w)
-	for _, key := range w.keys {
+	for _, key := range w.Keys {
 		ws.byKey[key] = w
 	}
 }
@@ -165,7 +165,7 @@ func (ws *writers) add(w *writer) {
 func (ws *writers) forgetQuietest(now time.Time, fits func(*writer) bool) bool {
 	quietest := -1
 	for i, w := range ws.list {
-		isQuieter := quietest < 0 || w.heard.Before(ws.list[quietest].heard)
+		isQuieter := quietest < 0 || w.Heard.Before(ws.list[quietest].Heard)
 		if isQuieter && fits(w) {
 			quietest = i
 		}
@@ -181,13 +181,13 @@ func (ws *writers) forgetQuietest(now time.Time, fits func(*writer) bool) bool {
 // forget gives out what the writer has open. The caller takes it off the list.
 func (ws *writers) forget(w *writer, now time.Time) {
 	ws.settleContainers(w, now)
-	if w.replaced {
-		w.source.Discard()
+	if w.Replaced {
+		w.State.Discard()
 	} else {
-		w.source.Close(now, true)
+		w.State.Close(now, true)
 	}
 	ws.heldBytes -= w.held
-	for _, key := range w.keys {
+	for _, key := range w.Keys {
 		delete(ws.byKey, key)
 	}
 	if w.stored {
@@ -209,7 +209,7 @@ func (ws *writers) idle(now time.Time) {
 		return gone
 	})
 	hasEnded := func(w *writer) bool {
-		over := w.source.Ended() || w.replaced || w.silence(now) > stopGaugesAfter
+		over := w.State.Ended() || w.Replaced || w.silence(now) > stopGaugesAfter
 		return over && w.isServer()
 	}
 	for ws.engine.Servers() > crowded {
@@ -223,14 +223,14 @@ func (ws *writers) idleWriter(w *writer, now time.Time) {
 	for w.isNextContainerDue(now) {
 		ws.restart(w, now)
 	}
-	if len(w.containers.late) > 0 {
+	if len(w.Containers.late) > 0 {
 		w.closeLateContainers(now, waitBeforeKill)
 	}
-	if w.replaced || w.mayHaveBacklog(now) {
+	if w.Replaced || w.mayHaveBacklog(now) {
 		return
 	}
 	written := ws.engine.Outbox.Written()
-	w.source.Idle(now)
+	w.State.Idle(now)
 	if ws.engine.Outbox.Written() != written {
 		w.dirty = true
 	}
@@ -253,7 +253,7 @@ func (ws *writers) collect(now time.Time, behind bool) {
 	}
 	for _, w := range ws.list {
 		stale := behind || w.isStale(now)
-		if !w.replaced && w.source.Collect(now, stale) {
+		if !w.Replaced && w.State.Collect(now, stale) {
 			w.dirty = true
 		}
 	}
@@ -263,21 +263,21 @@ func (ws *writers) collect(now time.Time, behind bool) {
 // is made again. It would otherwise send the series of its successor, and its silence could be taken for a stall.
 func (ws *writers) markReplaced(now time.Time) {
 	type name struct{ cluster, instanceID string }
-	nameOf := func(w *writer) name { return name{w.description.attrs[clusterName], w.instanceID} }
+	nameOf := func(w *writer) name { return name{w.description.attrs[clusterName], w.InstanceID} }
 	newest := map[name]time.Time{}
 	for _, w := range ws.list {
-		if w.isServer() && w.first.After(newest[nameOf(w)]) {
-			newest[nameOf(w)] = w.first
+		if w.isServer() && w.First.After(newest[nameOf(w)]) {
+			newest[nameOf(w)] = w.First
 		}
 	}
 	for _, w := range ws.list {
-		if w.replaced || w.silence(now) < replacedAfter {
+		if w.Replaced || w.silence(now) < replacedAfter {
 			continue
 		}
-		if successor := newest[nameOf(w)]; successor.After(w.last) && successor.After(w.first) {
-			w.source.End(now)
-			w.source.Pause(now, true)
-			w.replaced = true
+		if successor := newest[nameOf(w)]; successor.After(w.Last) && successor.After(w.First) {
+			w.State.End(now)
+			w.State.Pause(now, true)
+			w.Replaced = true
 			w.dirty = true
 		}
 	}
@@ -287,8 +287,8 @@ func (ws *writers) markReplaced(now time.Time) {
 func (ws *writers) pause(now time.Time) {
 	for _, w := range ws.list {
 		ws.settleContainers(w, now)
-		if !w.replaced {
-			w.source.Pause(now, w.isStale(now))
+		if !w.Replaced {
+			w.State.Pause(now, w.isStale(now))
 			w.dirty = true
 		}
 	}
@@ -298,8 +298,8 @@ func (ws *writers) pause(now time.Time) {
 func (ws *writers) close(now time.Time) {
 	for _, w := range ws.list {
 		ws.settleContainers(w, now)
-		if !w.replaced {
-			w.source.Close(now, w.isStale(now))
+		if !w.Replaced {
+			w.State.Close(now, w.isStale(now))
 		}
 	}
 }

@@ -69,10 +69,13 @@ func TestConditions(t *testing.T) {
 			func(r *rig) { r.report(5, healthy, saturated); r.report(1, healthy, healthy) },
 			[]string{"+kv_saturated 40s", "-kv_saturated 1m0s"},
 		},
-		"a full cache with breaks":     {play: func(r *rig) { r.report(3, saturated); r.report(1, healthy); r.report(3, saturated) }},
-		"a full cache with no queue":   {play: func(r *rig) { r.report(9, fakelog.Load{Prompt: 5, Running: 9, KV: 99}) }},
-		"a queue under the threshold":  {play: func(r *rig) { r.report(9, fakelog.Load{Prompt: 5, Waiting: 9, KV: 89.9}) }},
-		"a condition that is disabled": {play: func(r *rig) { r.source.engine.tracker.Conditions.KVSaturated.Enabled = false; r.report(9, saturated) }},
+		"a full cache with breaks":    {play: func(r *rig) { r.report(3, saturated); r.report(1, healthy); r.report(3, saturated) }},
+		"a full cache with no queue":  {play: func(r *rig) { r.report(9, fakelog.Load{Prompt: 5, Running: 9, KV: 99}) }},
+		"a queue under the threshold": {play: func(r *rig) { r.report(9, fakelog.Load{Prompt: 5, Waiting: 9, KV: 89.9}) }},
+		"a condition that is disabled": {play: func(r *rig) {
+			r.source.engine.shared.Tracker.Conditions.KVSaturated.Enabled = false
+			r.report(9, saturated)
+		}},
 
 		"queueing": {
 			func(r *rig) { r.report(13, queued); r.report(1, healthy) },

@@ -4,15 +4,16 @@ package engine
 
 import (
 	"fmt"
-	"sync/atomic"
 	"time"
 
 	"go.opentelemetry.io/collector/confmap"
 	"go.uber.org/zap"
 
 	"github.com/otelcol-vllm/otelcol-vllm/internal/config"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/engine/stream"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/limit"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/envelope"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/glance"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/record"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/otlp/emit"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/text/scan"
@@ -30,6 +31,8 @@ type Settings struct {
 	Logger                *zap.Logger
 	// Raw leaves errors and warnings as the log has them. It is for the report command, and never for a Collector.
 	Raw bool
+	// NewSink, if it is set, returns what is told of a server, given its emitter. Events then have their positions.
+	NewSink func(*tracker.Server, stream.Sink) stream.Sink
 	// Skipped is told what was left out, and from which source.
 	Skipped func(reason limit.Reason, source string)
 }
@@ -39,27 +42,10 @@ type Engine struct {
 	// Outbox gathers the telemetry.
 	Outbox emit.Outbox
 
-	settings Settings
-	// zone is that of a log whose own is not known, and findsZones is set unless the user has named it.
-	zone       *time.Location
-	findsZones bool
-	envelope   envelope.Options
-	parser     syntax.Parser
-	tracker    tracker.Config
-	emit       emit.Options
-	// forward is the lowest level that is passed on.
-	forward scan.Opt[record.Level]
-	// observer is nil unless Observe was called.
-	observer func(Observed) Observer
-
-	servers    atomic.Int64
-	warnedZone bool
-	// current is the source in hand, and the rest is scratch space for its line.
+	shared stream.Shared
+	// current is the source in hand, and line is scratch space.
 	current string
 	line    envelope.Line
-	record  record.Record
-	message syntax.Message
-	preview *preview
 }
 
 var forwardLevels = map[string]scan.Opt[record.Level]{
@@ -82,11 +68,22 @@ func New(cfg *config.Config, settings Settings) (*Engine, error) {
 	}
 	zone, _ := cfg.Location() // Check has passed these two
 	prefix, _ := cfg.Prefix()
-	needsTexts := settings.Traces || settings.Logs
+	needsTexts := settings.Traces || settings.Logs || settings.NewSink != nil
 
-	e := &Engine{settings: settings, zone: zone, findsZones: cfg.Timezone == config.TimezoneAuto, parser: syntax.Parser{Details: needsTexts}}
-	e.envelope = envelope.Options{Prefix: prefix, MaxBytes: settings.MaxLineBytes, Skipped: e.skipped}
-	e.tracker = tracker.Config{
+	e := &Engine{}
+	skipped := func(reason limit.Reason) { settings.Skipped(reason, e.current) }
+	shared := &e.shared
+	shared.Zone = zone
+	shared.FindsZones = cfg.Timezone == config.TimezoneAuto
+	shared.Logger = settings.Logger
+	shared.Parser = syntax.Parser{Details: settings.Traces || settings.Logs}
+	shared.Envelope = envelope.Options{Prefix: prefix, MaxBytes: settings.MaxLineBytes, Skipped: skipped}
+	shared.KeepsPositions = settings.NewSink != nil
+	shared.NewSink = settings.NewSink
+	if shared.NewSink == nil {
+		shared.NewSink = func(_ *tracker.Server, emitter stream.Sink) stream.Sink { return emitter }
+	}
+	shared.Tracker = tracker.Config{
 		Model:          scan.Cap(cfg.Model, limit.NameBytes),
 		StatsInterval:  time.Duration(cfg.StatsInterval),
 		RequestTimeout: cfg.Requests.Timeout,
@@ -98,22 +95,22 @@ func New(cfg *config.Config, settings Settings) (*Engine, error) {
 		Findings:       cfg.Findings,
 		Rules:          catalogue,
 	}
-	e.emit = emit.Options{
+	shared.Emit = emit.Options{
 		Metrics: settings.Metrics, Traces: settings.Traces, Logs: settings.Logs,
 		LogTime:            cfg.MetricTimestamps == config.TimestampsLog,
 		Delta:              cfg.Temporality == config.TemporalityDelta,
 		CollectionInterval: cfg.CollectionInterval,
 		Off:                off,
 		Conditions:         tracker.EnabledConditions(&cfg.Conditions),
-		Resource:           emit.ResourceOptions{Switches: cfg.ResourceAttributes, Extra: cfg.Resource},
+		Resource:           emit.ResourceOptions{Switches: emit.SwitchesByName(cfg.ResourceAttributes), Extra: cfg.Resource},
 		Volume:             emit.Volume{Sample: cfg.Requests.Share(), ExactSpans: cfg.Requests.Spans == config.SpansExact},
 		RunbookURL:         cfg.RunbookURL,
 		Version:            settings.Version,
 		Outbox:             &e.Outbox,
-		Skipped:            e.skipped,
+		Skipped:            skipped,
 	}
 	if settings.Logs {
-		e.forward = forwardLevels[cfg.Forward]
+		shared.Emit.Forward = forwardLevels[cfg.Forward]
 	}
 	return e, nil
 }
@@ -135,12 +132,21 @@ func switchedOff(groups ...any) (map[string]bool, error) {
 	return off, nil
 }
 
-func (e *Engine) skipped(reason limit.Reason) { e.settings.Skipped(reason, e.current) }
-
 // Servers is the number of vLLM servers being followed. It may be called at any time.
-func (e *Engine) Servers() int { return int(e.servers.Load()) }
+func (e *Engine) Servers() int { return int(e.shared.Servers.Load()) }
 
 // PassedOver is the number of requests in the lines that gave only their servers' state.
 func (e *Engine) PassedOver() int {
-	return max(e.emit.PassedOver.Responses, e.emit.PassedOver.Requests)
+	return max(e.shared.Emit.PassedOver.Responses, e.shared.Emit.PassedOver.Requests)
+}
+
+// MostHeld bounds the bytes in all unfinished lines of a component. It leaves room for one line of the greatest length.
+func MostHeld(maxLineBytes int) int {
+	const room = 8 << 20
+	return maxLineBytes + room
+}
+
+// Glance reads a line on its own, and changes no source. The line was written no later than written.
+func (e *Engine) Glance(text []byte, written time.Time) glance.Line {
+	return e.shared.Glance(text, written)
 }

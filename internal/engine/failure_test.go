@@ -288,7 +288,7 @@ func TestADeathExportsAndSavesNoPromptOrKey(t *testing.T) {
 		r := readyRig(t)
 		play(r)
 		r.silence(5 * time.Second)
-		saved, err := json.Marshal(r.source.Snapshot())
+		saved, err := json.Marshal(r.source)
 		require.NoError(t, err)
 		assert.NotContains(t, string(saved), "PLUM", name)
 		assert.NotContains(t, fmt.Sprint(r.finish()), "PLUM", name)
@@ -339,10 +339,10 @@ func TestASeriesFromBeforeCausesKeepsItsLabels(t *testing.T) {
 	r := readyRig(t)
 	r.Crash(fakelog.OutOfMemory)
 	r.read()
-	saved := r.source.Snapshot()
-	series := saved.Streams[0].Totals.Series
+	saved := r.stored()
+	series := saved.Router.Writers[0].Instances[0].Totals.Series
 	for i := range series {
-		series[i].C, series[i].D = "", ""
+		series[i].Labels[2], series[i].Labels[3] = "", ""
 	}
 	r.open(saved)
 	r.Wait(time.Minute).Start(model, time.Second)

@@ -102,7 +102,7 @@ func TestFindingsSurviveARestoreAtEveryLine(t *testing.T) {
 				r.reopen()
 			}
 			assert.Equal(t, convert(t, c.log, afterTheCases).Facts(id), r.finish().Facts(id))
-			saved, err := json.Marshal(r.source.Snapshot())
+			saved, err := json.Marshal(r.source)
 			require.NoError(t, err)
 			for _, secret := range c.Expect.Absent {
 				assert.NotContains(t, string(saved), secret)
@@ -345,7 +345,7 @@ func TestFrequentLinesAllocateNothingBesideFindingsAndAQueue(t *testing.T) {
 	r.source.Begin(Reading{Now: r.Now, Written: r.Now})
 	step := func() {
 		for _, line := range steps[0] {
-			r.source.Line(line, false)
+			r.line(line, false)
 		}
 		steps = steps[1:]
 	}

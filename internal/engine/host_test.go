@@ -11,8 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/otelcol-vllm/otelcol-vllm/internal/otlp/emit"
-	"github.com/otelcol-vllm/otelcol-vllm/internal/state"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/identity"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/testutil/fakelog"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/testutil/harness"
 )
@@ -52,7 +51,7 @@ func (h *hostLog) convert(t *testing.T, options ...option) *harness.Store {
 		r.feed(line, false)
 		saved := r.stored()
 		r.source.Discard()
-		r.source = r.source.engine.RestoreSource(r.source.identity, saved)
+		r.source = r.source.engine.Attach(identity.Identity{InstanceID: id}, saved)
 		r.source.Resume(r.Now, r.Now)
 	}
 	restarted := r.finish()
@@ -195,7 +194,7 @@ func TestDockersTagNamesAContainerThatHasNoName(t *testing.T) {
 		{"vllm/vllm-openai:v1/hazel", "", ""},
 	} {
 		r := newRig(t)
-		r.source.SetIdentity(emit.Identity{InstanceID: id, ContainerID: containerID, ContainerName: tc.known})
+		r.source.SetIdentity(identity.Identity{InstanceID: id, ContainerID: containerID, ContainerName: tc.known})
 		r.wrap = func(l fakelog.Line) string {
 			return strings.Replace(fakelog.DockerJSON(1000)(l), `,"time":`, `,"attrs":{"HF_TOKEN":"hf_x","tag":"`+tc.tag+`"},"time":`, 1)
 		}
@@ -227,20 +226,21 @@ func TestTheFirstOfSeveralStreamsOrUserUnitsKeepsThePlainID(t *testing.T) {
 	}
 }
 
-func (r *rig) stored() *state.Source {
-	stored, err := json.Marshal(r.source.Snapshot())
+func (r *rig) stored() *Source {
+	stored, err := json.Marshal(r.source)
 	require.NoError(r.t, err)
-	var saved state.Source
+	var saved Source
 	require.NoError(r.t, json.Unmarshal(stored, &saved))
 	return &saved
 }
 
-// reopenAsReleased carries on from the state less its routes, with the streams under the names that it maps them to.
-func (r *rig) reopenAsReleased(names map[string]string) {
+// reopenAsMigrated carries on as from format 1, which did not tell a writer's members apart.
+func (r *rig) reopenAsMigrated() {
 	saved := r.stored()
-	saved.Routes = nil
-	for i := range saved.Streams {
-		saved.Streams[i].Name = names[saved.Streams[i].Name]
+	for _, w := range saved.Router.Writers {
+		w.Unsplit = true
+		w.KeepsID = false
+		w.Processes = nil
 	}
 	r.open(saved)
 }
@@ -249,7 +249,6 @@ func TestAStoredStreamThatHeldSeveralServers(t *testing.T) {
 	docker := fakelog.Journal("_SYSTEMD_UNIT", "docker.service")
 	container := func(name string) fakelog.Wrapper { return fakelog.DockerJournal(1000, name) }
 	for name, tc := range map[string]struct {
-		stored string
 		before fakelog.Wrapper
 		died   bool
 		after  func(name string) fakelog.Wrapper
@@ -257,9 +256,9 @@ func TestAStoredStreamThatHeldSeveralServers(t *testing.T) {
 		server, model string
 		total         int
 	}{
-		"a container's run goes on under its own id": {"docker.service", docker, false, container, "#aspen", model, 1},
-		"no container inherits a death":              {"docker.service", docker, true, container, "#aspen", "", 1},
-		"the first stream keeps the id and totals":   {"", fakelog.Plain, false, fakelog.CloudWatch, "", model, 2},
+		"a container's run goes on under its own id": {docker, false, container, "#aspen", model, 1},
+		"no container inherits a death":              {docker, true, container, "#aspen", "", 1},
+		"the first stream keeps the id and totals":   {fakelog.Plain, false, fakelog.CloudWatch, "", model, 2},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t)
@@ -272,7 +271,7 @@ func TestAStoredStreamThatHeldSeveralServers(t *testing.T) {
 			r.read()
 			r.source.Pause(r.Now, false)
 			r.take()
-			r.reopenAsReleased(map[string]string{tc.stored: tc.stored})
+			r.reopenAsMigrated()
 			r.reopen()
 			r.got = harness.Store{}
 
@@ -301,18 +300,9 @@ func TestAnUpgradeAtAnyLineOfAStartLeavesOneServer(t *testing.T) {
 		r := newRig(t)
 		r.Wait(time.Hour)
 		r.feed(bytes.Join(lines[:cut], nil), false)
-		r.reopenAsReleased(nil)
+		r.reopenAsMigrated()
 		r.feed(bytes.Join(lines[cut:], nil), false)
 		assert.Equal(t, map[string]string{"": upStory}, stories(r.finish()), "line %d", cut)
-	}
-}
-
-func TestAStoredStreamOfSystemdsOwnLinesIsNoServer(t *testing.T) {
-	for _, name := range []string{"init.scope", "node-1 systemd"} {
-		r := readyRig(t)
-		r.read()
-		r.reopenAsReleased(map[string]string{"": name})
-		assert.Zero(t, r.source.engine.Servers())
 	}
 }
 

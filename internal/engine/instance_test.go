@@ -174,8 +174,8 @@ func TestHeldLinesDoNotWaitForEver(t *testing.T) {
 	r := readyRig(t, collectorTime)
 	r.tail()
 	r.Record("(APIServer pid=200) ", "INFO", "api_server.py:1896", "vLLM API server version 0.10.2")
-	assert.Equal(t, []string{"starting", "ready"}, story(r.silence(holdPatience/2)))
-	assert.Equal(t, []string{"starting", "ready", "starting"}, story(r.silence(holdPatience)))
+	assert.Equal(t, []string{"starting", "ready"}, story(r.silence(30*time.Second/2)))
+	assert.Equal(t, []string{"starting", "ready", "starting"}, story(r.silence(30*time.Second)))
 }
 
 func TestAPromptCannotStartAServer(t *testing.T) {
@@ -206,7 +206,7 @@ func TestLinesInAnyOrderLeaveTheRoutesWhole(t *testing.T) {
 		r.Wait(time.Hour)
 		for range 300 {
 			line := lines[random.IntN(len(lines))]
-			r.source.Peek(line[:random.IntN(len(line))])
+			r.source.Peek(line[:random.IntN(len(line))], false)
 			r.feed(line, false)
 			if random.IntN(50) == 0 {
 				r.source.Restart(r.Now)
@@ -215,7 +215,7 @@ func TestLinesInAnyOrderLeaveTheRoutesWhole(t *testing.T) {
 		assert.Equal(t, r.source.Servers(), r.source.engine.Servers())
 		before := r.stored()
 		r.reopen()
-		assert.Equal(t, before.Routes, r.stored().Routes, "seed %d", seed)
+		assert.Equal(t, before.Router, r.stored().Router, "seed %d", seed)
 		r.finish()
 		assert.Zero(t, r.source.engine.Servers())
 	}

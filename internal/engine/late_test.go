@@ -8,15 +8,16 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/otelcol-vllm/otelcol-vllm/internal/testutil/fakelog"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/syntax"
 )
 
 // fromStderr converts lines of a file that holds only standard error, after a restart of the reader.
 func (r *rig) fromStderr(text string) {
 	r.tail()
 	r.reopen()
-	r.source.SetStream(true)
+	r.stderr = true
 	r.feed([]byte(text), true)
-	r.source.SetStream(false)
+	r.stderr = false
 }
 
 func TestALateReadyLineRevivesNoRun(t *testing.T) {
@@ -61,7 +62,7 @@ func TestMayLaunchKnowsEachLaunchLine(t *testing.T) {
 	} {
 		line := "INFO 03-14 09:00:00 [main.py:1] " + text
 		assert.True(t, e.Glance([]byte(line), epoch).Launches, text)
-		assert.True(t, MayLaunch([]byte(line)), text)
+		assert.True(t, syntax.MayHoldLaunch([]byte(line)), text)
 	}
-	assert.False(t, MayLaunch([]byte("INFO 03-14 09:00:00 [loggers.py:1] Engine 000: Avg prompt throughput: 1.0 tokens/s")))
+	assert.False(t, syntax.MayHoldLaunch([]byte("INFO 03-14 09:00:00 [loggers.py:1] Engine 000: Avg prompt throughput: 1.0 tokens/s")))
 }

@@ -94,7 +94,7 @@ func TestAnotherApplicationsAccessLinesAreNotSaved(t *testing.T) {
 	r := newRig(t)
 	r.Access("GET", "/reset?token=PLUM", 200)
 	r.read()
-	early := r.source.Snapshot().Streams[0].Early
+	early := r.stored().Router.Writers[0].Instances[0].Early
 	require.Len(t, early, 1)
 	assert.Equal(t, `- "GET _OTHER HTTP/1.1" 200`, string(early[0].Record.Text))
 

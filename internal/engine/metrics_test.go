@@ -9,6 +9,7 @@ import (
 
 	"github.com/otelcol-vllm/otelcol-vllm/internal/config"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/envelope"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/stamp"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/otlp/emit"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/testutil/fakelog"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/testutil/harness"
@@ -46,7 +47,7 @@ func TestAnOldLogSendsNoGaugeOrConditionUntilItGrows(t *testing.T) {
 	r.openNew(true, written)
 	r.source.Begin(Reading{Now: r.Now, Written: written})
 	for _, line := range r.Take() {
-		r.source.Line([]byte(line.Text), false)
+		r.line([]byte(line.Text), false)
 	}
 	r.source.Idle(r.Now)
 	old := r.collect(false)
@@ -132,8 +133,8 @@ func steadyLines(t testing.TB) func() {
 	lines := r.Take()
 	stats, access := []byte(lines[0].Text), []byte(lines[1].Text)
 	return func() {
-		r.source.LineAt(stats, false, r.Wait(10*time.Second).Now, envelope.Position{})
-		r.source.Line(access, false)
+		r.source.Line(envelope.Line{Text: stats, Stamp: stamp.Of(r.Wait(10 * time.Second).Now)})
+		r.line(access, false)
 	}
 }
 
@@ -161,7 +162,7 @@ func BenchmarkConvert(b *testing.B) {
 			for b.Loop() {
 				r := newRig(b, collectorTime, func(r *rig) { r.settings.Traces, r.settings.Logs = all, all })
 				for _, line := range lines {
-					r.source.Line(line, false)
+					r.line(line, false)
 					if r.source.engine.Outbox.Full() {
 						r.source.engine.Outbox.MoveTo(&emit.Batches{})
 					}

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"bytes"
-	"encoding/json"
 	"maps"
 	"math/rand/v2"
 	"os"
@@ -14,8 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/otelcol-vllm/otelcol-vllm/internal/otlp/emit"
-	"github.com/otelcol-vllm/otelcol-vllm/internal/state"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/identity"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/testutil/fakelog"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/testutil/harness"
 )
@@ -41,13 +39,8 @@ func sampleLogs(t *testing.T) map[string][]byte {
 
 // saveAndRestore is reopen without the cost of a new engine.
 func (r *rig) saveAndRestore() {
-	stored, err := json.Marshal(r.source.Snapshot())
-	require.NoError(r.t, err)
-	var saved state.Source
-	require.NoError(r.t, json.Unmarshal(stored, &saved))
-	e := r.source.engine
-	e.servers.Store(0)
-	r.source = e.RestoreSource(emit.Identity{InstanceID: id}, &saved)
+	r.source.Discard()
+	r.source = r.source.engine.Attach(identity.Identity{InstanceID: id}, r.stored())
 }
 
 func allFacts(got *harness.Store) (facts []string) {

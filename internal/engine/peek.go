@@ -37,41 +37,23 @@ func (b *peekBudget) allows(size int) bool {
 }
 
 // Peek converts what is certain in a line that still lacks its newline. The line comes again once it has one.
-func (s *Source) Peek(text []byte) {
-	s.steady = nil
+func (s *Source) Peek(text []byte, stderr bool) {
 	s.budget.grew(len(text))
-	if !s.budget.allows(len(text) + s.Held()) {
+	if !s.budget.allows(len(text) + s.Decoder.Held()) {
 		return
 	}
-	line := envelope.Line{Text: text, Stderr: s.stderr}
-	if s.decoder.Peek(&s.engine.envelope, &line) {
-		s.peek(&line)
+	line := envelope.Line{Text: text, Stderr: stderr}
+	if s.Decoder.Peek(&s.engine.shared.Envelope, &line) {
+		s.Router.Peek(&line)
 	}
 }
 
 // peekAtPieces is Peek for the lines whose last piece has not come.
 func (s *Source) peekAtPieces() {
-	if !s.budget.allows(s.Held()) {
+	if !s.budget.allows(s.Decoder.Held()) {
 		return
 	}
-	for _, line := range s.decoder.Unfinished() {
-		s.peek(&line)
-	}
-}
-
-func (s *Source) peek(line *envelope.Line) {
-	if line.Manager {
-		return
-	}
-	w := s.writerOf(line)
-	if w == nil || w.ignored {
-		return
-	}
-	// A member's first line decides its id, which must not be guessed from a part of the line.
-	if w.member != "" && !w.isVLLM() {
-		return
-	}
-	if in := w.peekedInstance(line); in != nil {
-		in.peek(line)
+	for _, line := range s.Decoder.Unfinished() {
+		s.Router.Peek(&line)
 	}
 }

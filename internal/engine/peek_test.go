@@ -20,7 +20,7 @@ var growers = map[string]func(r *rig, times int){
 		var pending []byte
 		for range times {
 			pending = append(pending, barUpdates...)
-			r.source.Peek(pending)
+			r.source.Peek(pending, false)
 		}
 	},
 	"in the kubelet's pieces": func(r *rig, times int) {
@@ -48,7 +48,7 @@ func TestTheFirstLookAtALongLineIsNeverPutOff(t *testing.T) {
 	r := readyRig(t)
 	r.tail()
 	r.Stats(fakelog.Load{Running: 1})
-	r.source.Peek([]byte(strings.Repeat(barUpdates, 100) + r.Take()[0].Text))
+	r.source.Peek([]byte(strings.Repeat(barUpdates, 100)+r.Take()[0].Text), false)
 	assert.Equal(t, 1, statsRecords(r.finish()))
 }
 
@@ -76,7 +76,7 @@ func BenchmarkManyWriters(b *testing.B) {
 			}
 			b.ReportAllocs()
 			for i := 0; b.Loop(); i++ {
-				r.source.Line(lines[i%writers], false)
+				r.line(lines[i%writers], false)
 			}
 		})
 	}

@@ -2,19 +2,18 @@ package engine
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"testing"
 	"time"
-
-	"github.com/otelcol-vllm/otelcol-vllm/internal/state"
 
 	"github.com/stretchr/testify/require"
 	"go.uber.org/zap"
 	"go.uber.org/zap/zaptest/observer"
 
 	"github.com/otelcol-vllm/otelcol-vllm/internal/config"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/identity"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/limit"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/envelope"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/otlp/emit"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/testutil/fakelog"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/testutil/harness"
@@ -37,6 +36,8 @@ type rig struct {
 	cfg      config.Config
 	settings Settings
 	source   *Source
+	// stderr is set while lines come from a file that holds only standard error.
+	stderr   bool
 	got      harness.Store
 	skips    map[limit.Reason]int
 	warnings *observer.ObservedLogs
@@ -60,7 +61,7 @@ func newRig(t testing.TB, options ...option) *rig {
 	for _, apply := range options {
 		apply(r)
 	}
-	r.open(&state.Source{})
+	r.open(&Source{})
 	return r
 }
 
@@ -71,21 +72,15 @@ func readyRig(t testing.TB, options ...option) *rig {
 	return r
 }
 
-func (r *rig) open(saved *state.Source) {
+func (r *rig) open(saved *Source) {
 	c, err := New(&r.cfg, r.settings)
 	require.NoError(r.t, err)
-	r.source = c.RestoreSource(emit.Identity{InstanceID: id}, saved)
+	r.source = c.Attach(identity.Identity{InstanceID: id}, saved)
 	r.source.Resume(r.Now, r.Now)
 }
 
 // reopen carries on from the stored form of the state, as after a restart.
-func (r *rig) reopen() {
-	stored, err := json.Marshal(r.source.Snapshot())
-	require.NoError(r.t, err)
-	var saved state.Source
-	require.NoError(r.t, json.Unmarshal(stored, &saved))
-	r.open(&saved)
-}
+func (r *rig) reopen() { r.open(r.stored()) }
 
 func (r *rig) info(text string)  { r.Record(fakelog.API, "INFO", "main.py:1", text) }
 func (r *rig) error(text string) { r.Record(fakelog.API, "ERROR", "main.py:2", text) }
@@ -94,9 +89,13 @@ func (r *rig) feed(text []byte, live bool) *harness.Store {
 	r.source.Preview(text, r.Now)
 	r.source.Begin(Reading{Now: r.Now, Written: r.Now, Live: live})
 	for line := range bytes.Lines(bytes.Clone(text)) {
-		r.source.Line(bytes.TrimSuffix(line, []byte("\n")), false)
+		r.line(bytes.TrimSuffix(line, []byte("\n")), false)
 	}
 	return r.take()
+}
+
+func (r *rig) line(text []byte, cut bool) {
+	r.source.Line(envelope.Line{Text: text, Cut: cut, StderrFile: r.stderr})
 }
 
 func (r *rig) take() *harness.Store {
@@ -164,6 +163,6 @@ func story(got *harness.Store) (events []string) {
 }
 
 func (r *rig) openNew(history bool, written time.Time) {
-	r.source = r.source.engine.NewSource(emit.Identity{InstanceID: id}, history, written, r.Now)
+	r.source = r.source.engine.NewSource(identity.Identity{InstanceID: id}, history, written, r.Now)
 	r.source.Resume(r.Now, r.Now)
 }

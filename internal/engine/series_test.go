@@ -84,7 +84,7 @@ func TestFormerModelsLeaveNoGaugesBehind(t *testing.T) {
 	r := newRig(t)
 	got := r.feed(restartsWithNewModels(200), false)
 	assert.Equal(t, 200, count(got, "vllm.server.starts"))
-	assert.Less(t, len(r.source.Snapshot().Streams[0].Totals.Gauges), 150)
+	assert.Less(t, len(r.stored().Router.Writers[0].Instances[0].Totals.Gauges), 150)
 }
 
 // The time for each restart must not grow with their number.
@@ -97,7 +97,7 @@ func BenchmarkRestartsWithNewModels(b *testing.B) {
 					r := newRig(b, func(r *rig) { r.cfg.MetricTimestamps = timestamps })
 					r.source.Begin(Reading{Now: r.Now, Written: r.Now})
 					for line := range bytes.Lines(bytes.Clone(log)) {
-						r.source.Line(bytes.TrimSuffix(line, []byte("\n")), false)
+						r.line(bytes.TrimSuffix(line, []byte("\n")), false)
 						r.source.engine.Outbox.MoveTo(&emit.Batches{})
 					}
 				}

@@ -62,7 +62,7 @@ func TestAPromptCutAnywhereForgesNothing(t *testing.T) {
 		r := newRig(t)
 		start := bytes.LastIndexByte(log[:cut], '\n') + 1
 		r.feed(log[:start], false)
-		r.source.Peek(bytes.Clone(log[start:cut]))
+		r.source.Peek(bytes.Clone(log[start:cut]), false)
 		r.feed(log[start:], false)
 		requireUnharmed(t, r.finish(), "paused at %d", cut)
 	}

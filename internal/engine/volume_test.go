@@ -67,7 +67,7 @@ func volumeOfThousand(b *testing.B, logged string, volume emit.Volume) (spans, e
 	r := readyRig(b, func(r *rig) { r.Newest = true })
 	r.Stats(healthy)
 	r.read()
-	r.source.engine.emit.Volume = volume
+	r.source.engine.shared.Emit.Volume = volume
 	for i := range 1000 {
 		request := fmt.Sprintf("chatcmpl-%016x", i)
 		if logged != "nothing" {
@@ -80,7 +80,7 @@ func volumeOfThousand(b *testing.B, logged string, volume emit.Volume) (spans, e
 	}
 	r.Wait(time.Minute).Stats(fakelog.Load{})
 	for line := range bytes.Lines(fakelog.Plain.Bytes(r.Take())) {
-		r.source.Line(bytes.TrimSuffix(line, []byte("\n")), false)
+		r.line(bytes.TrimSuffix(line, []byte("\n")), false)
 	}
 	r.source.Close(r.Now, false)
 	var batches emit.Batches

@@ -21,7 +21,7 @@ func zoneNamed(t *testing.T, name string) *time.Location {
 // zoneRig has a Collector in one zone, and a log that is written in another.
 func zoneRig(t *testing.T, collector, log string) *rig {
 	r := newRig(t, collectorTime, func(r *rig) { r.cfg.Timezone = config.TimezoneAuto })
-	r.source.engine.zone = zoneNamed(t, collector)
+	r.source.engine.shared.Zone = zoneNamed(t, collector)
 	r.openNew(false, r.Now)
 	r.Now = r.Now.In(zoneNamed(t, log))
 	return r

@@ -22,7 +22,7 @@ const Mask = "[redacted]"
 // Redactor knows the keys that a server printed at its start. It holds only
 // their hashes, because it is saved with the server's state.
 type Redactor struct {
-	keys []Key
+	Keys []Key `json:",omitzero"`
 }
 
 // Key identifies a secret.
@@ -30,12 +30,6 @@ type Key struct {
 	Length int
 	Hash   uint64
 }
-
-// Restore returns a Redactor that knows the keys of a snapshot.
-func Restore(keys []Key) Redactor { return Redactor{keys: slices.Clone(keys)} }
-
-// Snapshot returns what has to be saved.
-func (r *Redactor) Snapshot() []Key { return slices.Clone(r.keys) }
 
 const (
 	// A shorter secret is `***` or `True`, or would match ordinary words.
@@ -46,13 +40,13 @@ const (
 // Learn adds a secret to look for. At the limit, the oldest is forgotten.
 func (r *Redactor) Learn(secret string) {
 	key := Key{Length: len(secret), Hash: xxhash.Sum64String(secret)}
-	if len(secret) < shortestSecret || slices.Contains(r.keys, key) {
+	if len(secret) < shortestSecret || slices.Contains(r.Keys, key) {
 		return
 	}
-	if len(r.keys) >= mostKeys {
-		r.keys = r.keys[1:]
+	if len(r.Keys) >= mostKeys {
+		r.Keys = r.Keys[1:]
 	}
-	r.keys = append(r.keys, key)
+	r.Keys = append(r.Keys, key)
 }
 
 // mask replaces each place in text where the secret stands.
@@ -70,7 +64,7 @@ func (k Key) mask(text string) string {
 // for text from a start, when no client has spoken yet.
 func (r *Redactor) Secrets(text string) string {
 	text = scan.Cap(text, 2*limit.TextBytes)
-	for _, key := range r.keys {
+	for _, key := range r.Keys {
 		text = key.mask(text)
 	}
 	text = maskRefusedArguments(text)

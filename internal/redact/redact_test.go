@@ -54,10 +54,11 @@ func TestALearnedKeyGoesWithoutALabelAndIsNotStored(t *testing.T) {
 	r.Learn("open sesame")
 	r.Learn("***")
 	assert.Equal(t, "said [redacted] and ***", r.Secrets("said open sesame and ***"))
-	stored, err := json.Marshal(r.Snapshot())
+	stored, err := json.Marshal(r)
 	require.NoError(t, err)
 	assert.NotContains(t, string(stored), "sesame")
-	restored := Restore(r.Snapshot())
+	var restored Redactor
+	require.NoError(t, json.Unmarshal(stored, &restored))
 	assert.Equal(t, "said [redacted]", restored.Secrets("said open sesame"))
 }
 

@@ -54,12 +54,7 @@ func (r *vllmReceiver) start(ctx context.Context, host component.Host) error {
 	if err != nil {
 		return err
 	}
-	closeStore := func() error {
-		if store == nil {
-			return nil
-		}
-		return store.Close(context.WithoutCancel(ctx))
-	}
+	closeStore := func() error { return store.Close(context.WithoutCancel(ctx)) }
 	if err := follower.Open(ctx, store); err != nil {
 		return errors.Join(err, closeStore())
 	}
@@ -108,11 +103,15 @@ func (r *vllmReceiver) assemble() (*follow.Follower, error) {
 	return follower, errors.Join(r.health.WatchServers(eng.Servers), r.health.WatchProgress(follower.Backlog, follower.Lag))
 }
 
-func (r *vllmReceiver) openStore(ctx context.Context, host component.Host) (*checkpoint.Store, error) {
+func (r *vllmReceiver) openStore(ctx context.Context, host component.Host) (*checkpoint.Saver, error) {
 	if r.cfg.StorageID == nil {
 		return nil, nil
 	}
-	return checkpoint.Open(ctx, host, *r.cfg.StorageID, component.KindReceiver, r.settings.ID, r.health.Logger())
+	client, err := checkpoint.Open(ctx, host, *r.cfg.StorageID, component.KindReceiver, r.settings.ID)
+	if err != nil {
+		return nil, err
+	}
+	return checkpoint.NewSaver(ctx, client, r.sender, r.health)
 }
 
 // Shutdown is called once for each signal. The first call flushes all three.

@@ -40,7 +40,7 @@ func EncodeCompressed(value any) ([]byte, error) {
 // No JSON begins with these. Format 2 compresses with gzip, and later ones with zlib.
 const gzipMagic, zlibMagic = "\x1f\x8b", "\x78"
 
-func unmarshal(body []byte, value any) error {
+func decompress(body []byte) ([]byte, error) {
 	var unzipper io.Reader
 	var err error
 	switch {
@@ -49,10 +49,10 @@ func unmarshal(body []byte, value any) error {
 	case bytes.HasPrefix(body, []byte(gzipMagic)):
 		unzipper, err = gzip.NewReader(bytes.NewReader(body))
 	default:
-		return json.Unmarshal(body, value)
+		return body, nil
 	}
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return json.NewDecoder(unzipper).Decode(value)
+	return io.ReadAll(unzipper)
 }

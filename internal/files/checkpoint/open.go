@@ -10,13 +10,12 @@ import (
 
 	"go.opentelemetry.io/collector/component"
 	"go.opentelemetry.io/collector/extension/xextension/storage"
-	"go.uber.org/zap"
 
 	"github.com/otelcol-vllm/otelcol-vllm/internal/files/boltfile"
 )
 
-// Open returns a component's store in the storage extension that storageID names.
-func Open(ctx context.Context, host component.Host, storageID component.ID, kind component.Kind, owner component.ID, logger *zap.Logger) (*Store, error) {
+// Open returns a component's client of the storage extension that storageID names.
+func Open(ctx context.Context, host component.Host, storageID component.ID, kind component.Kind, owner component.ID) (storage.Client, error) {
 	extension, ok := host.GetExtensions()[storageID].(storage.Extension)
 	if !ok {
 		return nil, fmt.Errorf("storage is %q: name a storage extension, such as file_storage, and list it under service.extensions", storageID)
@@ -31,7 +30,7 @@ func Open(ctx context.Context, host component.Host, storageID component.ID, kind
 	if err != nil {
 		return nil, fmt.Errorf("opening storage %q: %w", storageID, err)
 	}
-	return New(client, logger), nil
+	return client, nil
 }
 
 // directoryOf returns file_storage's `directory`, or nothing for any other extension. A component has no way to ask

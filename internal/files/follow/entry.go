@@ -8,7 +8,6 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/otelcol-vllm/otelcol-vllm/internal/files/tail"
-	"github.com/otelcol-vllm/otelcol-vllm/internal/state"
 )
 
 const (
@@ -76,7 +75,7 @@ func (f *Follower) scan(ctx context.Context, now time.Time) error {
 	f.nextScan = now.Add(min(scanShare*time.Since(now), longestScanGap))
 
 	firstStart := !f.scanned && !f.saver.resumed
-	moves := regrouping{Follower: f, formers: map[tail.ID]*state.Checkpoint{}}
+	moves := regrouping{Follower: f, formers: map[tail.ID]*Checkpoint{}}
 	for _, id := range ids {
 		if f.knows(id) {
 			continue
@@ -137,7 +136,7 @@ func (f *Follower) skipToEnd(e *entry) {
 	settle(log)
 	log.SkipToEnd()
 	source := f.engine.NewSource(f.identity(e.id), false, stamp.Modified, time.Now())
-	f.pack(e, &state.Checkpoint{Position: log.Snapshot(), State: source.Snapshot()})
+	f.pack(e, &Checkpoint{Position: log.Position(), State: source})
 }
 
 // settle finds a log's files, and waits a moment for those that are moving.

@@ -10,6 +10,7 @@ package follow
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"os"
 	"runtime/debug"
 	"sync"
@@ -21,11 +22,11 @@ import (
 	"github.com/otelcol-vllm/otelcol-vllm/internal/config"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/engine"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/files/checkpoint"
-	"github.com/otelcol-vllm/otelcol-vllm/internal/files/origin"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/files/tail"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/limit"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/otlp/deliver"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/selftelemetry"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/syntax"
 )
 
 const (
@@ -105,8 +106,8 @@ func New(cfg Config, eng *engine.Engine, sender *deliver.Sender, reporter *selft
 		MaxLineBytes: cfg.MaxLineBytes,
 		Lag:          cfg.Lag,
 		Unreadable:   func(path string, err error) { reporter.Lost(limit.UnreadableFile, 1, path, err) },
-		Glance:       origin.Glancer(eng),
-		MayLaunch:    engine.MayLaunch,
+		Glance:       eng.Glance,
+		MayLaunch:    syntax.MayHoldLaunch,
 	})
 	f.saver.forgotten = map[tail.ID]bool{}
 	f.current.Store(time.Now().UnixNano())
@@ -114,17 +115,17 @@ func New(cfg Config, eng *engine.Engine, sender *deliver.Sender, reporter *selft
 }
 
 // Open loads what store holds, which may be nil, and finds the files that are there at the start.
-func (f *Follower) Open(ctx context.Context, store *checkpoint.Store) error {
+func (f *Follower) Open(ctx context.Context, store *checkpoint.Saver) error {
 	f.saver.store = store
 	for _, pattern := range f.cfg.Include {
 		if correction := tail.Correction(pattern); correction != "" {
 			f.health.Logger().Warn("A pattern in `include` matches no file. " + correction + ".")
 		}
 	}
-	err := f.restore(ctx)
-	if err == nil {
-		err = f.scan(ctx, time.Now())
+	if err := f.loadIndex(ctx); err != nil {
+		return fmt.Errorf("loading saved state: %w", err)
 	}
+	err := f.scan(ctx, time.Now())
 	if err == nil {
 		err = f.admit(ctx, time.Now())
 	}
@@ -271,7 +272,7 @@ func (f *Follower) collect(ctx context.Context, readers []*reader) bool {
 	if f.cfg.Conversion.Temporality == config.TemporalityCumulative {
 		f.save(ctx, false)
 	} else {
-		f.saver.next = time.Time{}
+		f.saver.store.Hurry()
 	}
 	return f.deliver(ctx)
 }

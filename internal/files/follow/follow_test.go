@@ -121,7 +121,7 @@ func TestALargeCheckpointWaitsForLinesOrForTheLongestGap(t *testing.T) {
 	reader.savedAt = time.Now().Add(time.Hour) // however slow the machine is
 	r.log("a.log", 0, receives(1))
 	assert.False(t, saves())
-	reader.savedAt = time.Now().Add(-longestSaveGap)
+	reader.savedAt = time.Now().Add(-largeSaveGap)
 	assert.True(t, saves())
 
 	reader.savedAt = time.Now().Add(time.Hour)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/otelcol-vllm/otelcol-vllm/internal/engine"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/limit"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/envelope"
 )
 
 const (
@@ -22,7 +23,7 @@ func (r *reader) inLongLine() bool { return r.held > longLine }
 
 // countHeld brings the sum of all unfinished lines up to date.
 func (r *reader) countHeld() {
-	held := r.log.Held() + r.source.Held()
+	held := r.log.Held() + r.source.Decoder.Held()
 	if held <= longLine || held < r.held {
 		r.longSince = time.Time{}
 	}
@@ -84,7 +85,7 @@ func (r *reader) holdsForeignLine() bool { return r.inLongLine() && r.source.Ser
 func (r *reader) dropHeld(now time.Time) {
 	r.source.Resume(now, r.log.Written())
 	r.log.DropHeld(cutter{r})
-	r.source.DropHeld()
+	r.source.Decoder.DropHeld()
 	r.dirty = true
 	r.countHeld()
 	if r.source.Servers() > 0 {
@@ -96,4 +97,6 @@ func (r *reader) dropHeld(now time.Time) {
 type cutter struct{ *reader }
 
 // Line implements tail.Sink.
-func (c cutter) Line(text []byte, cut bool) { c.source.Line(text, cut) }
+func (c cutter) Line(text []byte, cut bool) {
+	c.source.Line(envelope.Line{Text: text, Cut: cut, StderrFile: c.stderr})
+}

@@ -7,9 +7,9 @@ import (
 	"github.com/otelcol-vllm/otelcol-vllm/internal/engine"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/files/origin"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/files/tail"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/identity"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/limit"
-	"github.com/otelcol-vllm/otelcol-vllm/internal/otlp/emit"
-	"github.com/otelcol-vllm/otelcol-vllm/internal/state"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/envelope"
 )
 
 const (
@@ -32,6 +32,8 @@ type reader struct {
 	// rebuild is set until the replay of a log that was part of another begins, and replay until it ends.
 	rebuild bool
 	replay  *tail.Log
+	// stderr is set while the lines are those of NAME.err.
+	stderr bool
 
 	// ctx, began and turnTime are those of the turn in progress.
 	ctx      context.Context
@@ -62,7 +64,7 @@ type reader struct {
 }
 
 // newReader carries on from saved, which may be nil. The log was last written at modified.
-func (f *Follower) newReader(e *entry, saved *state.Checkpoint, modified, now time.Time) *reader {
+func (f *Follower) newReader(e *entry, saved *Checkpoint, modified, now time.Time) *reader {
 	r := &reader{f: f, entry: e, log: f.finder.NewLog(e.id), initial: e.initial, behind: true}
 	switch {
 	case saved == nil:
@@ -86,7 +88,7 @@ func (f *Follower) newReader(e *entry, saved *state.Checkpoint, modified, now ti
 		r.dirty = e.packed != nil
 	default:
 		r.log.Restore(saved.Position)
-		r.source = f.engine.RestoreSource(f.identity(e.id), saved.State)
+		r.source = f.engine.Attach(f.identity(e.id), saved.State)
 		r.retired = saved.Retired
 		r.dirty = e.packed != nil
 	}
@@ -100,7 +102,7 @@ func (f *Follower) newReader(e *entry, saved *state.Checkpoint, modified, now ti
 	return r
 }
 
-func (f *Follower) identity(id tail.ID) emit.Identity { return origin.Identity(id, f.host) }
+func (f *Follower) identity(id tail.ID) identity.Identity { return origin.Identity(id, f.host) }
 
 // turn reads what is new for about turnTime, and lets time pass if that was all.
 func (r *reader) turn(ctx context.Context, now time.Time, turnTime time.Duration) {
@@ -164,11 +166,11 @@ func (r *reader) rebuilding() bool { return r.rebuild || r.replay != nil }
 // silent reports whether nothing is to be sent of the log's servers.
 func (r *reader) silent() bool { return r.retired || r.rebuilding() }
 
-func (r *reader) snapshot() *state.Checkpoint {
+func (r *reader) checkpoint() *Checkpoint {
 	if r.rebuilding() {
-		return &state.Checkpoint{Position: r.log.Snapshot()}
+		return &Checkpoint{Position: r.log.Position()}
 	}
-	return &state.Checkpoint{Position: r.log.Snapshot(), State: r.source.Snapshot(), Retired: r.retired}
+	return &Checkpoint{Position: r.log.Position(), State: r.source, Retired: r.retired}
 }
 
 // revive sends a retired log's totals as they were. A back end sees an increase only between two points.
@@ -183,7 +185,7 @@ func (r *reader) revive(now time.Time) {
 }
 
 // Stream implements tail.Sink.
-func (r *reader) Stream(stderr bool) { r.source.SetStream(stderr) }
+func (r *reader) Stream(stderr bool) { r.stderr = stderr }
 
 // Preview implements tail.Sink.
 func (r *reader) Preview(end []byte, written time.Time) { r.source.Preview(end, written) }
@@ -220,16 +222,16 @@ func (r *reader) Line(text []byte, cut bool) {
 	if cut {
 		r.f.health.Skipped(limit.LineLength, r.entry.id.Path())
 	}
-	r.source.Line(text, cut)
+	r.source.Line(envelope.Line{Text: text, Cut: cut, StderrFile: r.stderr})
 }
 
 // Peek implements tail.Sink.
 func (r *reader) Peek(text []byte) {
-	if r.source.Held() > longLine { // a peek copies the line
+	if r.source.Decoder.Held() > longLine { // a peek copies the line
 		return
 	}
 	r.source.Resume(time.Now(), r.log.Written())
-	r.source.Peek(text)
+	r.source.Peek(text, r.stderr)
 	r.dirty = true
 }
 
@@ -239,7 +241,7 @@ func (r *reader) Restart() {
 	r.revive(now)
 	if !r.unseen {
 		r.active = now
-		r.source.SetPast(false)
+		r.source.Log.Dating.Past = false
 	}
 	r.source.Restart(now)
 	r.dirty = true

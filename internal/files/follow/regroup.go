@@ -6,7 +6,6 @@ import (
 
 	"github.com/otelcol-vllm/otelcol-vllm/internal/files/tail"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/otlp/emit"
-	"github.com/otelcol-vllm/otelcol-vllm/internal/state"
 )
 
 // Which files make a log can change: a second file appears, or an earlier release grouped them in another way.
@@ -16,7 +15,7 @@ import (
 type regrouping struct {
 	*Follower
 	// formers holds the checkpoints of the logs that may lose files, or nil where one has none.
-	formers map[tail.ID]*state.Checkpoint
+	formers map[tail.ID]*Checkpoint
 }
 
 // takeOver gives a new log the offsets of its files, if they were read as another log's rotations.
@@ -46,7 +45,7 @@ func (g *regrouping) takeOver(ctx context.Context, e *entry) error {
 			settle(log)
 		}
 		if log.TakeOver(saved.Position) {
-			g.pack(e, &state.Checkpoint{Position: log.Snapshot()})
+			g.pack(e, &Checkpoint{Position: log.Position()})
 		}
 	}
 	return nil
@@ -95,9 +94,17 @@ func (f *Follower) join(ctx context.Context, stdout, stderr *entry) error {
 		return err
 	}
 	if saved == nil {
-		saved = &state.Checkpoint{Position: &state.Position{}, State: other.State}
+		saved = &Checkpoint{Position: &tail.Position{}, State: other.State}
 	}
-	saved.JoinStderr(other)
+	saved.Position.Stderr = other.Position
+	switch {
+	case other.State == nil || other.State.Servers() == 0:
+	case saved.State == nil || saved.State.Servers() == 0:
+		saved.State = other.State
+		saved.Retired = other.Retired
+	default: // the totals are those of NAME.out, so that a failure that both files show stays one
+		saved.State.FirstServer().LearnEnd(other.State.FirstServer())
+	}
 	f.pack(stdout, saved)
 	if stdout.reader != nil {
 		stdout.reader.source.Discard()
@@ -124,12 +131,7 @@ func (r *reader) replayOn(now time.Time) bool {
 	r.source.Idle(earlier(now, r.log.Written().Add(settling)))
 
 	// The totals so far were sent under the other log's id.
-	learned := r.source.Snapshot()
-	for i := range learned.Streams {
-		learned.Streams[i].Totals = state.Totals{}
-	}
-	r.source.Discard()
-	r.source = r.f.engine.RestoreSource(r.f.identity(r.entry.id), learned)
+	r.source.ResetTotals()
 	r.source.Resume(now, r.log.Written())
 	r.replay = nil
 	r.dirty = true

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/otelcol-vllm/otelcol-vllm/internal/files/checkpoint"
-	"github.com/otelcol-vllm/otelcol-vllm/internal/state"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/files/tail"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/testutil/fakelog"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/testutil/harness"
 )
@@ -21,12 +21,12 @@ func (r *rig) loadReleased(layout string) {
 	require.NoError(r.t, os.CopyFS(r.dir, os.DirFS(filepath.Join("testdata/upgrade", layout, "logs"))))
 	paths, err := filepath.Glob(filepath.Join("testdata/upgrade", layout, "state/*.state"))
 	require.NoError(r.t, err)
-	var index state.Index
+	var index storedIndex
 	for _, path := range paths {
 		stored, err := os.ReadFile(path)
 		require.NoError(r.t, err)
 		base := strings.TrimSuffix(filepath.Base(path), ".state")
-		index.Logs = append(index.Logs, state.LogID{Dir: r.dir, Base: base})
+		index.Sources = append(index.Sources, tail.ID{Dir: r.dir, Base: base})
 		require.NoError(r.t, r.storage.Set(r.t.Context(), "source/"+r.path(base), stored))
 	}
 	stored, err := checkpoint.Encode(index)

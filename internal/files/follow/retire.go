@@ -143,7 +143,7 @@ func (f *Follower) retire(ctx context.Context, readers []*reader) bool {
 			r.source.Retire(time.Now())
 		}
 		r.retired = true
-		f.pack(e, r.snapshot())
+		f.pack(e, r.checkpoint())
 		f.detach(e, retired)
 	}
 	f.removeDetached()

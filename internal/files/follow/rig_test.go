@@ -78,9 +78,10 @@ func (r *rig) start() *rig {
 	sender := deliver.NewSender(deliver.Consumers{Metrics: &r.metrics, Traces: &r.traces, Logs: &r.logs}, reporter)
 	r.Follower = New(r.config, eng, sender, reporter)
 	r.t.Cleanup(r.closeFiles)
-	var store *checkpoint.Store
+	var store *checkpoint.Saver
 	if r.storage != nil {
-		store = checkpoint.New(r.storage, settings.Logger)
+		store, err = checkpoint.NewSaver(r.t.Context(), r.storage, sender, reporter)
+		require.NoError(r.t, err)
 	}
 	require.NoError(r.t, r.Open(r.t.Context(), store))
 	r.caughtUp = true // it would collect at a moment of its own

@@ -7,37 +7,38 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/otelcol-vllm/otelcol-vllm/internal/engine"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/files/checkpoint"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/files/tail"
-	"github.com/otelcol-vllm/otelcol-vllm/internal/selftelemetry"
-	"github.com/otelcol-vllm/otelcol-vllm/internal/state"
 )
 
-// The keys here and in index.go are part of the stored format.
-const unsentKey = "unsent"
-
+// logKey is part of the stored format.
 func logKey(id tail.ID) string { return "source/" + id.Path() }
 
 const (
-	// Saving is spaced so that it takes at most one part in saveShare of a core, within these bounds.
-	saveShare                       = 100
-	shortestSaveGap, longestSaveGap = time.Second, 10 * time.Second
 	// foreignSaveGap is for logs that are not vLLM's. Reading some of one again does no harm.
 	foreignSaveGap = 30 * time.Second
-	// A checkpoint above smallCheckpoint waits for the longest gap, unless the log has grown by a quarter of its size.
+	// A checkpoint above smallCheckpoint waits for largeSaveGap, unless the log has grown by a quarter of its size.
 	smallCheckpoint = 16 << 10
+	largeSaveGap    = 10 * time.Second
 )
+
+// Checkpoint holds a log's offsets and what was learned up to them in one value, so that they cannot part.
+type Checkpoint struct {
+	Position *tail.Position
+	// State is nil for a log that has taken its offsets over from another, until it has been rebuilt from the files.
+	State *engine.Source
+	// Retired is set if the last totals have been sent, and no line has come since.
+	Retired bool `json:",omitzero"`
+}
 
 type saver struct {
 	// store is nil without `storage`.
-	store *checkpoint.Store
+	store *checkpoint.Saver
 	// resumed is set if an earlier run of the Collector saved its state.
 	resumed bool
-	// hasUnsent is set while the storage holds batches from the last stop.
-	hasUnsent bool
 	// cannotLoad is set while the storage fails to give a checkpoint.
 	cannotLoad bool
-	next       time.Time
 
 	index
 	// packed and forgotten hold the logs whose checkpoints are to be written, and to be deleted.
@@ -65,15 +66,15 @@ func (r *reader) saveIsDue(now time.Time) bool {
 	case r.savedBytes <= smallCheckpoint || r.bytesRead >= r.savedBytes/4:
 		return true
 	}
-	return now.Sub(r.savedAt) >= longestSaveGap
+	return now.Sub(r.savedAt) >= largeSaveGap
 }
 
 // encode compresses a checkpoint that is about to be replaced by a retired one: file_storage keeps the room that a value once took.
 func (r *reader) encode() ([]byte, error) {
 	if r.retiring {
-		return checkpoint.EncodeCompressed(r.snapshot())
+		return checkpoint.EncodeCompressed(r.checkpoint())
 	}
-	return checkpoint.Encode(r.snapshot())
+	return checkpoint.Encode(r.checkpoint())
 }
 
 func (s *saver) forget(id tail.ID) {
@@ -83,7 +84,7 @@ func (s *saver) forget(id tail.ID) {
 }
 
 // pack keeps the checkpoint of a log that has no reader in memory, until the storage has it.
-func (f *Follower) pack(e *entry, saved *state.Checkpoint) {
+func (f *Follower) pack(e *entry, saved *Checkpoint) {
 	stored, err := checkpoint.EncodeCompressed(saved)
 	if err != nil {
 		f.health.Warn("A log's state cannot be kept. If the log grows, some of it is read again.", zap.String("source", e.id.Path()), zap.Error(err))
@@ -95,46 +96,27 @@ func (f *Follower) pack(e *entry, saved *state.Checkpoint) {
 	}
 }
 
-// checkpointOf returns a log's latest state, wherever it is, or nil if nothing has been read of it.
-func (f *Follower) checkpointOf(ctx context.Context, e *entry) (*state.Checkpoint, error) {
+// checkpointOf returns a copy of a log's latest state, wherever it is, or nil if nothing has been read of it.
+func (f *Follower) checkpointOf(ctx context.Context, e *entry) (*Checkpoint, error) {
 	if e.reader != nil {
-		return e.reader.snapshot(), nil
+		return checkpoint.Copy(e.reader.checkpoint())
 	}
 	if e.packed != nil {
-		saved := &state.Checkpoint{}
+		saved := &Checkpoint{}
 		return saved, checkpoint.Decode(e.packed, saved)
 	}
 	if f.saver.store == nil || f.saver.forgotten[e.id] {
 		return nil, nil
 	}
-	saved, err := checkpoint.Load[state.Checkpoint](ctx, f.saver.store, logKey(e.id))
+	saved, err := checkpoint.Load[Checkpoint](ctx, f.saver.store, logKey(e.id))
 	if err != nil {
 		return nil, fmt.Errorf("loading the state of %s: %w", e.id.Path(), err)
 	}
 	return saved, nil
 }
 
-func (f *Follower) restore(ctx context.Context) error {
-	s := &f.saver
-	if s.store == nil {
-		return nil
-	}
-	unsent, err := checkpoint.Load[state.Unsent](ctx, s.store, unsentKey)
-	if err == nil && unsent != nil {
-		s.hasUnsent = true
-		err = f.sender.Restore(unsent)
-	}
-	if err != nil {
-		return fmt.Errorf("loading unsent telemetry: %w", err)
-	}
-	if err := f.loadIndex(ctx); err != nil {
-		return fmt.Errorf("loading saved state: %w", err)
-	}
-	return nil
-}
-
 func (f *Follower) saveIfDue(ctx context.Context) {
-	if f.saver.hasUnsent || !time.Now().Before(f.saver.next) {
+	if f.saver.store.Due(time.Now()) {
 		f.save(ctx, false)
 	}
 }
@@ -142,9 +124,6 @@ func (f *Follower) saveIfDue(ctx context.Context) {
 // save writes the checkpoints that are due. The last save writes all, and takes along what the next consumer has not.
 func (f *Follower) save(ctx context.Context, last bool) {
 	s := &f.saver
-	if s.store == nil {
-		return
-	}
 	began := time.Now()
 	var due []*reader
 	for _, r := range f.readers {
@@ -153,12 +132,7 @@ func (f *Follower) save(ctx context.Context, last bool) {
 			due = append(due, r)
 		}
 	}
-	err := f.write(ctx, due, last)
-	s.next = time.Now().Add(min(max(shortestSaveGap, saveShare*time.Since(began)), longestSaveGap))
-	f.health.Status.Set(selftelemetry.Storage, err)
-	if err != nil {
-		s.store.Rollback()
-		f.health.Warn("State cannot be saved. After a restart, what came since the last checkpoint is read again.", zap.Error(err))
+	if !s.store.Save(ctx, last, func() error { return f.write(ctx, due) }) {
 		return
 	}
 	for _, r := range due {
@@ -168,26 +142,17 @@ func (f *Follower) save(ctx context.Context, last bool) {
 		e.packed = nil
 	}
 	s.packed = nil
-	s.hasUnsent = false
 	s.index = index{marked: true}
 	clear(s.forgotten)
 }
 
-// write may take several commits, so its order matters. What is unsent goes first: no offset may pass it. The index
-// goes last: a log that it lists and that has no checkpoint is read from its beginning, whatever start_at says.
-func (f *Follower) write(ctx context.Context, readers []*reader, last bool) error {
+// write puts the index last: a log that it lists and that has no checkpoint is read from its beginning, whatever start_at says.
+func (f *Follower) write(ctx context.Context, readers []*reader) error {
 	s := &f.saver
-	if err := f.putUnsent(last); err != nil {
-		return err
-	}
 	written := map[tail.ID]bool{}
 	put := func(id tail.ID, stored []byte) error {
 		written[id] = true
-		s.store.PutEncoded(logKey(id), stored)
-		if s.store.Full() {
-			return s.store.Commit(ctx)
-		}
-		return nil
+		return s.store.PutEncoded(ctx, logKey(id), stored)
 	}
 	for _, e := range s.packed {
 		if e.packed == nil { // it has been woken or forgotten since
@@ -212,22 +177,5 @@ func (f *Follower) write(ctx context.Context, readers []*reader, last bool) erro
 			s.store.Delete(logKey(id))
 		}
 	}
-	if err := f.putIndex(); err != nil {
-		return err
-	}
-	return s.store.Commit(ctx)
-}
-
-func (f *Follower) putUnsent(last bool) error {
-	if !last || f.sender.Pending.Empty() {
-		if f.saver.hasUnsent {
-			f.saver.store.Delete(unsentKey)
-		}
-		return nil
-	}
-	unsent, err := f.sender.Snapshot()
-	if err != nil {
-		return err
-	}
-	return f.saver.store.Put(unsentKey, unsent)
+	return f.putIndex(ctx)
 }

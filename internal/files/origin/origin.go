@@ -1,4 +1,4 @@
-// Package origin says what a log's place shows of its server, and lets the tailer ask the engine about a line.
+// Package origin says what a log's place shows of its server.
 package origin
 
 import (
@@ -8,12 +8,10 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
-	"time"
 
-	"github.com/otelcol-vllm/otelcol-vllm/internal/engine"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/files/tail"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/identity"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/limit"
-	"github.com/otelcol-vllm/otelcol-vllm/internal/otlp/emit"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/text/scan"
 )
 
@@ -24,22 +22,22 @@ var (
 )
 
 // Identity names the server of a log on a host.
-func Identity(id tail.ID, host string) emit.Identity {
+func Identity(id tail.ID, host string) identity.Identity {
 	if pod, ok := id.Pod(); ok {
-		return emit.Identity{
+		return identity.Identity{
 			InstanceID: pod.Namespace + "." + pod.Name + "." + pod.Container,
 			Namespace:  pod.Namespace, Pod: pod.Name, PodUID: pod.UID, Container: pod.Container,
 		}
 	}
-	identity := emit.Identity{InstanceID: host + ":" + strings.ToValidUTF8(id.Path(), "\uFFFD"), Host: host}
+	server := identity.Identity{InstanceID: host + ":" + strings.ToValidUTF8(id.Path(), "\uFFFD"), Host: host}
 	if job := slurmFile.FindStringSubmatch(id.Base); job != nil {
-		identity.SlurmJobID = job[1]
+		server.SlurmJobID = job[1]
 	}
 	if container, ok := id.Docker(); ok {
-		identity.ContainerID = container
-		identity.ContainerName, identity.ContainerImage = readDockerConfig(id.Dir, container)
+		server.ContainerID = container
+		server.ContainerName, server.ContainerImage = readDockerConfig(id.Dir, container)
 	}
-	return identity
+	return server
 }
 
 // readDockerConfig takes two values from a file that also holds the container's keys. Both are empty if it cannot be read.
@@ -76,9 +74,4 @@ func imageName(reference string) string {
 		return name[:tag]
 	}
 	return name
-}
-
-// Glancer returns the function for tail.Options.Glance.
-func Glancer(e *engine.Engine) func(line []byte, written time.Time) tail.Glance {
-	return func(line []byte, written time.Time) tail.Glance { return tail.Glance(e.Glance(line, written)) }
 }

@@ -13,7 +13,8 @@ import (
 	"github.com/otelcol-vllm/otelcol-vllm/internal/config"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/engine"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/files/tail"
-	"github.com/otelcol-vllm/otelcol-vllm/internal/otlp/emit"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/identity"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/glance"
 )
 
 func TestDockersFilesGiveANameAndAnImage(t *testing.T) {
@@ -32,7 +33,7 @@ func TestDockersFilesGiveANameAndAnImage(t *testing.T) {
 		id := tail.ID{Dir: filepath.Join(t.TempDir(), container), Base: container + "-json.log"}
 		require.NoError(t, os.Mkdir(id.Dir, 0o750))
 		require.NoError(t, os.WriteFile(filepath.Join(id.Dir, "config.v2.json"), []byte(text), 0o600))
-		assert.Equal(t, emit.Identity{
+		assert.Equal(t, identity.Identity{
 			InstanceID: "node:" + id.Path(), Host: "node", ContainerID: container, ContainerName: want[0], ContainerImage: want[1],
 		}, Identity(id, "node"), text)
 	}
@@ -52,7 +53,7 @@ func TestGlance(t *testing.T) {
 	eng, err := engine.New(&cfg, engine.Settings{MaxLineBytes: 4096})
 	require.NoError(t, err)
 	at := time.Date(2026, 3, 14, 9, 26, 53, 0, time.UTC)
-	for line, want := range map[string]tail.Glance{
+	for line, want := range map[string]glance.Line{
 		"(APIServer pid=1) INFO 03-14 09:26:53 [api_server.py:1] vLLM API server version 0.10.2":    {At: at, PID: 1, Launches: true, BeginsRun: true},
 		"INFO 03-14 09:26:53 [api_server.py:1] Starting vLLM API server 0 on http://0.0.0.0:8000":   {At: at, Listens: true},
 		"(APIServer pid=1) INFO:     Application startup complete.":                                 {PID: 1, Ready: true},
@@ -63,6 +64,6 @@ func TestGlance(t *testing.T) {
 		"2026-03-14T09:26:53Z stdout P the first piece":                                             {At: at},
 		"ValueError: no such day as 2026-03-14T09:26:53":                                            {},
 	} {
-		assert.Equal(t, want, Glancer(eng)([]byte(line), at.Add(time.Hour)), line)
+		assert.Equal(t, want, eng.Glance([]byte(line), at.Add(time.Hour)), line)
 	}
 }

@@ -4,12 +4,17 @@ import (
 	"bytes"
 
 	"golang.org/x/text/encoding/unicode"
-
-	"github.com/otelcol-vllm/otelcol-vllm/internal/state"
 )
 
 // decoder turns one file's bytes into UTF-8 without NULs.
-type decoder state.FileDecoder
+type decoder struct {
+	// Encoding is empty until the first bytes show it.
+	Encoding string
+	// Rest is the start of a character whose end has not been read.
+	Rest []byte `json:",omitzero"`
+	// HasText is set once there has been more than NULs, and HasLines once there has been a newline.
+	HasText, HasLines bool
+}
 
 const (
 	utf8    = "utf-8"

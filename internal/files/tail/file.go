@@ -15,14 +15,14 @@ const printBytes = 1024
 // it is found again when it is renamed, copied or compressed, and two files
 // with the same banner are still told apart.
 type file struct {
-	offset     int64
-	head, tail uint64
-	// compressed is the size of a gzip file that was read to its end.
-	compressed int64
-	// container counts a pod's restarts.
-	container int
-	decoder   decoder
-	splitter  splitter
+	Offset     int64
+	Head, Tail uint64
+	// Compressed is the size of a gzip file that was read to its end.
+	Compressed int64 `json:",omitzero"`
+	// Container counts a pod's restarts.
+	Container int `json:",omitzero"`
+	Decoder   decoder
+	Splitter  splitter `json:",omitzero"`
 
 	// handle is nil while the file has not been found.
 	handle *handle
@@ -42,7 +42,7 @@ type version struct{ size, modified int64 }
 
 func versionOf(info os.FileInfo) version { return version{info.Size(), info.ModTime().UnixNano()} }
 
-func (f *file) printLength() int { return int(min(f.offset, printBytes)) }
+func (f *file) printLength() int { return int(min(f.Offset, printBytes)) }
 
 // hashAt reports false if the content is shorter.
 func (h *handle) hashAt(offset int64, length int) (uint64, bool) {
@@ -53,22 +53,22 @@ func (h *handle) hashAt(offset int64, length int) (uint64, bool) {
 
 func (f *file) startsLike(h *handle) bool {
 	head, ok := h.hashAt(0, f.printLength())
-	return ok && head == f.head
+	return ok && head == f.Head
 }
 
 // isIn reports whether h holds all that was read of f.
 func (f *file) isIn(h *handle) bool {
-	if f.offset == 0 {
+	if f.Offset == 0 {
 		return true
 	}
 	if !f.startsLike(h) {
 		return false
 	}
-	if h.gzipped && f.compressed == h.info.Size() {
+	if h.gzipped && f.Compressed == h.info.Size() {
 		return true
 	}
-	tail, ok := h.hashAt(f.offset-int64(f.printLength()), f.printLength())
-	return ok && tail == f.tail
+	tail, ok := h.hashAt(f.Offset-int64(f.printLength()), f.printLength())
+	return ok && tail == f.Tail
 }
 
 // isStartOf reports whether h is a copy of other, or of its beginning.
@@ -83,15 +83,15 @@ func (h *handle) isStartOf(other *handle) bool {
 // compresses reports whether h is a compressed copy of all of plain.
 func (h *handle) compresses(plain *handle) bool {
 	probe := file{}
-	return !plain.gzipped && probe.skipTo(plain, plain.info.Size()) && probe.offset > 0 && probe.isIn(h)
+	return !plain.gzipped && probe.skipTo(plain, plain.info.Size()) && probe.Offset > 0 && probe.isIn(h)
 }
 
 // skipTo moves to an offset without reading what is before it.
 func (f *file) skipTo(h *handle, offset int64) bool {
-	f.offset = offset
+	f.Offset = offset
 	var headOK, tailOK bool
-	f.head, headOK = h.hashAt(0, f.printLength())
-	f.tail, tailOK = h.hashAt(offset-int64(f.printLength()), f.printLength())
+	f.Head, headOK = h.hashAt(0, f.printLength())
+	f.Tail, tailOK = h.hashAt(offset-int64(f.printLength()), f.printLength())
 	return headOK && tailOK
 }
 
@@ -102,18 +102,18 @@ func (f *file) skipToEnd(newest bool) {
 	n, _ := h.readAt(head[:], 0) // a failed read is a short one
 	if h.gzipped {
 		f.skipTo(h, int64(n))
-		f.compressed = h.info.Size()
+		f.Compressed = h.info.Size()
 		h.unzipper = nil
 		return
 	}
 	if n < markBytes || !f.skipTo(h, h.info.Size()) {
-		f.offset = 0
+		f.Offset = 0
 		return
 	}
-	f.decoder = decoder{Encoding: encodingOf(head[:n]), HasText: true, HasLines: true}
+	f.Decoder = decoder{Encoding: encodingOf(head[:n]), HasText: true, HasLines: true}
 	var last [2]byte
-	_, _ = h.readAt(last[:], f.offset-2) // unread, it counts as the middle of a line
-	f.splitter.Skipping = newest && last[1] != '\n' && last != [2]byte{'\n', 0}
+	_, _ = h.readAt(last[:], f.Offset-2) // unread, it counts as the middle of a line
+	f.Splitter.Skipping = newest && last[1] != '\n' && last != [2]byte{'\n', 0}
 }
 
 // wasRewritten reports whether the file no longer holds what was read. It follows a refresh.
@@ -124,17 +124,17 @@ func (f *file) wasRewritten() bool {
 
 // advance moves on over read[known:]. The bytes before those are the old fingerprint's.
 func (f *file) advance(read []byte, known int) {
-	if f.offset < printBytes {
-		f.head = xxhash.Sum64(read[:min(len(read), printBytes)])
+	if f.Offset < printBytes {
+		f.Head = xxhash.Sum64(read[:min(len(read), printBytes)])
 	}
-	f.offset += int64(len(read) - known)
-	f.tail = xxhash.Sum64(read[len(read)-f.printLength():])
+	f.Offset += int64(len(read) - known)
+	f.Tail = xxhash.Sum64(read[len(read)-f.printLength():])
 }
 
 // drained reports whether there is nothing more to read.
 func (f *file) drained() bool {
 	if f.handle.gzipped {
-		return f.compressed == f.handle.info.Size()
+		return f.Compressed == f.handle.info.Size()
 	}
 	return f.seen == versionOf(f.handle.info)
 }

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/glance"
 )
 
 // Options say which files to read, and how.
@@ -21,30 +23,9 @@ type Options struct {
 	Lag time.Duration
 	// Unreadable is told of each failure to read a file or a folder.
 	Unreadable func(path string, err error)
-	// Glance reads a line whose file was last written at written.
-	Glance func(line []byte, written time.Time) Glance
+	Glance     glance.Func
 	// MayLaunch is false if no line in text Launches. It is much faster than a Glance at each.
 	MayLaunch func(text []byte) bool
-}
-
-// Glance is what a line shows by itself. It decides which files belong together, and in which order their lines come.
-type Glance struct {
-	// At is zero for a line that has no time.
-	At time.Time
-	// PID is the process that wrote the line, or whose start or end it tells of. It is 0 if the line names none.
-	PID int
-	// Imports is set for what any of a server's processes prints first, and Launches for what only a new launch does.
-	Imports, Launches bool
-	// BeginsRun, Listens and Ready mark the start of a server, the opening of its port, and its readiness.
-	BeginsRun, Listens, Ready bool
-	// Serves is set for a sign of traffic, and Exits for the HTTP server's last line.
-	Serves, Exits bool
-	// Fails is set for an error, BeginsTraceback for a traceback's first line, and InMain for a frame of a program's top level.
-	Fails, BeginsTraceback, InMain bool
-	// MayEnd is set for any line that bears on how a run ended.
-	MayEnd bool
-	// NodeTime is set if At is Slurm's, whose zone need not be vLLM's, and EndsJob if no run can follow the line.
-	NodeTime, EndsJob bool
 }
 
 // Finder knows which files there are.

@@ -4,8 +4,6 @@ import (
 	"math"
 
 	"github.com/cespare/xxhash/v2"
-
-	"github.com/otelcol-vllm/otelcol-vllm/internal/state"
 )
 
 // Formers lists the logs that this one's files may have been read as part of, when they were taken for rotations.
@@ -22,20 +20,20 @@ func (id ID) Formers() []ID {
 
 // TakeOver makes each unread file carry on from where a former log had got to in it.
 // It follows a Look, and reports whether there was such a file.
-func (l *Log) TakeOver(former *state.Position) (found bool) {
+func (l *Log) TakeOver(former *Position) (found bool) {
 	if former.Stderr != nil {
 		found = l.TakeOver(former.Stderr)
 	}
 	for _, s := range l.streams {
-		for i, f := range s.files {
-			if f.handle == nil || f.offset > 0 {
+		for i, f := range s.Files {
+			if f.handle == nil || f.Offset > 0 {
 				continue
 			}
 			if heir := furthestIn(f.handle, former.Files); heir != nil {
 				heir.handle = f.handle
-				s.files[i] = heir
-				s.found = former.Found
-				s.written = former.Written
+				s.Files[i] = heir
+				s.Found = former.Found
+				s.Written = former.Written
 				found = true
 			}
 		}
@@ -44,7 +42,7 @@ func (l *Log) TakeOver(former *state.Position) (found bool) {
 }
 
 // furthestIn returns the furthest of the saved positions that is in h, or nil.
-func furthestIn(h *handle, saved []state.File) (furthest *file) {
+func furthestIn(h *handle, saved []*file) (furthest *file) {
 	var head [printBytes]byte
 	n, _ := h.readAt(head[:], 0) // a failed read is a short one
 	for i := range saved {
@@ -52,10 +50,10 @@ func furthestIn(h *handle, saved []state.File) (furthest *file) {
 		if length == 0 || length > n || xxhash.Sum64(head[:length]) != saved[i].Head {
 			continue
 		}
-		f := restoreFile(saved[i])
-		further := furthest == nil || f.offset > furthest.offset
+		f := *saved[i]
+		further := furthest == nil || f.Offset > furthest.Offset
 		if further && f.isIn(h) {
-			furthest = f
+			furthest = &f
 		}
 	}
 	return furthest
@@ -70,15 +68,15 @@ func (l *Log) Replay() *Log {
 		again := replay.streams[i]
 		again.mu = s.mu
 		again.limited = true
-		for _, f := range s.files {
-			if f.handle == nil || f.offset == 0 {
+		for _, f := range s.Files {
+			if f.handle == nil || f.Offset == 0 {
 				continue
 			}
-			until := f.offset
+			until := f.Offset
 			if f.handle.gzipped && f.drained() {
 				until = math.MaxInt64
 			}
-			again.files = append(again.files, &file{handle: f.handle, container: f.container, until: until})
+			again.Files = append(again.Files, &file{handle: f.handle, Container: f.Container, until: until})
 		}
 	}
 	return replay

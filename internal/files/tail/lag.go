@@ -3,6 +3,8 @@ package tail
 import (
 	"bytes"
 	"time"
+
+	"github.com/otelcol-vllm/otelcol-vllm/internal/files/pair"
 )
 
 // A network file system shows each file's growth in its own time. If .err shows a shutdown before .out shows the
@@ -27,7 +29,7 @@ func (l *Log) StopWaiting() { l.lag.off = true }
 // holdBackEnd limits the reading of stderr to the lines that need not wait, and returns for how long those have waited.
 func (l *Log) holdBackEnd(now time.Time) (waited time.Duration) {
 	stderr := l.streams[1]
-	f := stderr.files[len(stderr.files)-1]
+	f := stderr.Files[len(stderr.Files)-1]
 	since := l.lag.since
 	l.lag.since = time.Time{}
 	if f.handle == nil || !l.lag.isLive {
@@ -40,8 +42,8 @@ func (l *Log) holdBackEnd(now time.Time) (waited time.Duration) {
 	if l.lag.off || waited >= l.finder.options.Lag {
 		return waited
 	}
-	offset := f.offset
-	for line := range bytes.Lines(unreadText(f)) {
+	offset := f.Offset
+	for line := range bytes.Lines(pair.UnreadText(f)) {
 		if l.finder.options.Glance(line, now).MayEnd {
 			f.until = offset
 			l.lag.since = since

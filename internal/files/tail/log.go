@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"math"
 	"time"
+
+	"github.com/otelcol-vllm/otelcol-vllm/internal/files/pair"
 )
 
 // Sink takes a log's lines.
@@ -44,10 +46,9 @@ type Log struct {
 
 	finder *Finder
 	// streams holds stdout, and then stderr if the name allows for one.
-	streams  []*stream
-	ahead    lookahead
-	progress progress
-	lag      lag
+	streams []*stream
+	order   pair.Order
+	lag     lag
 	// frozen is set for a replay, whose files are given.
 	frozen bool
 }
@@ -55,6 +56,7 @@ type Log struct {
 // NewLog returns a log of which nothing has been read.
 func (f *Finder) NewLog(id ID) *Log {
 	l := &Log{ID: id, finder: f, streams: []*stream{f.newStream(id)}}
+	l.order = pair.Order{Glance: f.options.Glance, MayLaunch: f.options.MayLaunch}
 	if stderr, ok := id.Stderr(); ok {
 		l.streams = append(l.streams, f.newStream(stderr))
 	}
@@ -63,7 +65,7 @@ func (f *Finder) NewLog(id ID) *Log {
 
 // stderr is nil unless the log has had such a file.
 func (l *Log) stderr() *stream {
-	if len(l.streams) < 2 || len(l.streams[1].files) == 0 {
+	if len(l.streams) < 2 || len(l.streams[1].Files) == 0 {
 		return nil
 	}
 	return l.streams[1]
@@ -72,7 +74,7 @@ func (l *Log) stderr() *stream {
 // files yields those of both streams.
 func (l *Log) files(yield func(*file) bool) {
 	for _, s := range l.streams {
-		for _, f := range s.files {
+		for _, f := range s.Files {
 			if !yield(f) {
 				return
 			}
@@ -114,12 +116,12 @@ func (l *Log) Read(now time.Time, sink Sink) (all bool) {
 func (l *Log) preview(sink Sink) {
 	const endBytes = 32 << 10
 	for _, s := range l.streams {
-		for _, f := range s.files {
+		for _, f := range s.Files {
 			if f.handle == nil || !s.refresh(f) || f.drained() || f.previewed == versionOf(f.handle.info) {
 				continue
 			}
 			f.previewed = versionOf(f.handle.info)
-			from := max(f.offset, f.previewed.size-endBytes)
+			from := max(f.Offset, f.previewed.size-endBytes)
 			sink.Preview(linesFrom(f, from, l.finder.buffers[1][:endBytes]), f.handle.info.ModTime())
 		}
 	}
@@ -133,7 +135,7 @@ func linesFrom(f *file, from int64, buffer []byte) []byte {
 	buffer = buffer[:min(int64(len(buffer)), max(0, f.handle.info.Size()-from))]
 	n, _ := f.handle.readAt(buffer, from) // reading it will say why it failed
 	text := buffer[:n]
-	if from > f.offset || !f.splitter.empty() {
+	if from > f.Offset || !f.Splitter.empty() {
 		_, text, _ = bytes.Cut(text, []byte("\n"))
 	}
 	return text
@@ -167,8 +169,8 @@ func (l *Log) eachSplitter(sink Sink, do func(*splitter)) {
 		if l.stderr() != nil {
 			sink.Stream(i > 0)
 		}
-		for _, f := range s.files {
-			do(&f.splitter)
+		for _, f := range s.Files {
+			do(&f.Splitter)
 		}
 	}
 }
@@ -177,10 +179,10 @@ func (l *Log) eachSplitter(sink Sink, do func(*splitter)) {
 func (l *Log) SkipToEnd() {
 	for _, s := range l.streams {
 		s.mu.Lock()
-		for i, f := range s.files {
+		for i, f := range s.Files {
 			if f.handle != nil {
-				s.container = f.container + 1
-				f.skipToEnd(i == len(s.files)-1)
+				s.Container = f.Container + 1
+				f.skipToEnd(i == len(s.Files)-1)
 			}
 		}
 		s.mu.Unlock()
@@ -191,7 +193,7 @@ func (l *Log) SkipToEnd() {
 func (l *Log) Close() {
 	for _, s := range l.streams {
 		s.mu.Lock()
-		for _, f := range s.files {
+		for _, f := range s.Files {
 			f.release()
 		}
 		s.mu.Unlock()

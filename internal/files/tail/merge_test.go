@@ -9,8 +9,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"github.com/otelcol-vllm/otelcol-vllm/internal/state"
 )
 
 func TestStderrTakesItsPlaceInStdout(t *testing.T) {
@@ -72,7 +70,7 @@ func TestTheMergeIsTheSameWhereverItIsStopped(t *testing.T) {
 		}
 	}
 	f.oneRun = true
-	f.open(&state.Position{})
+	f.open(&Position{})
 	for !f.log.Read(time.Unix(0, 0), f) {
 		f.whileDown(func() {})
 	}

@@ -188,17 +188,5 @@ func (f *Finder) sample(h *handle, s *span) {
 		}
 	}
 	n, _ = h.readAt(buffer, max(0, h.info.Size()-sampleBytes))
-	s.last = f.lastTime(buffer[:n], written)
-}
-
-// lastTime is that of the last line in text that has one, or zero.
-func (f *Finder) lastTime(text []byte, written time.Time) time.Time {
-	for len(text) > 0 {
-		start := bytes.LastIndexByte(text[:len(text)-1], '\n') + 1
-		if at := f.options.Glance(text[start:], written).At; !at.IsZero() {
-			return at
-		}
-		text = text[:start]
-	}
-	return time.Time{}
+	s.last = f.options.Glance.LastTime(buffer[:n], written)
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/otelcol-vllm/otelcol-vllm/internal/state"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/testutil/fakelog"
 )
 
@@ -47,10 +46,10 @@ func TestAChangeInTheFolderKeepsThePlaceInAGzipFile(t *testing.T) {
 	}
 	f.write("a.log.1.gz", string(fakelog.Gzip(text)))
 	f.oneRun = true
-	f.open(&state.Position{})
+	f.open(&Position{})
 	decompressors := map[*gunzipper]bool{}
 	for n := 0; !f.log.Read(time.Unix(0, 0), f); n++ {
-		decompressors[f.log.streams[0].files[0].handle.unzipper] = true
+		decompressors[f.log.streams[0].Files[0].handle.unzipper] = true
 		f.write(fmt.Sprint("other", n), "")
 	}
 	assert.Len(t, decompressors, 1)

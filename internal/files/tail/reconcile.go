@@ -40,7 +40,7 @@ func (s *stream) reconcile(here *folder, now time.Time) bool {
 
 	// A rename between the listing and the opening, or a truncation during the comparison, would make a file look new.
 	stable = stable && slices.Equal(names, s.finder.list(s.id.Dir).of(s.id.Base)) &&
-		!slices.ContainsFunc(s.files, s.changedUnderUs) &&
+		!slices.ContainsFunc(s.Files, s.changedUnderUs) &&
 		!slices.ContainsFunc(candidates, (*candidate).moved) &&
 		s.finder.pool.failures == failures
 	for _, c := range candidates {
@@ -78,7 +78,7 @@ func (c *candidate) moved() bool {
 func (s *stream) letGo(now time.Time) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, f := range s.files {
+	for _, f := range s.Files {
 		switch {
 		case f.handle == nil:
 		case f.handle.refresh() != nil:
@@ -104,8 +104,8 @@ func (s *stream) openAll(here *folder, names []name) (candidates []*candidate, s
 		}
 		info, err := os.Stat(c.path)
 		if err == nil {
-			if i := slices.IndexFunc(s.files, func(f *file) bool { return f.handle != nil && os.SameFile(f.handle.info, info) }); i >= 0 {
-				c.file = s.files[i]
+			if i := slices.IndexFunc(s.Files, func(f *file) bool { return f.handle != nil && os.SameFile(f.handle.info, info) }); i >= 0 {
+				c.file = s.Files[i]
 			} else {
 				c.handle, err = s.finder.pool.open(c.path)
 			}
@@ -132,12 +132,12 @@ func claimed(candidates []*candidate, f *file) bool {
 // inherit gives each position that has no file to the oldest one that holds what was read.
 func (s *stream) inherit(candidates []*candidate) {
 	pair := func(fits func(*file, *candidate) bool) {
-		for _, f := range s.files {
-			if f.handle != nil || f.offset == 0 || claimed(candidates, f) {
+		for _, f := range s.Files {
+			if f.handle != nil || f.Offset == 0 || claimed(candidates, f) {
 				continue
 			}
 			for _, c := range candidates {
-				if c.file == nil && c.container == f.container && fits(f, c) {
+				if c.file == nil && c.container == f.Container && fits(f, c) {
 					c.file = f
 					break
 				}
@@ -153,7 +153,7 @@ func (s *stream) inherit(candidates []*candidate) {
 	pair(func(f *file, c *candidate) bool { return f.isIn(c.handle) })
 	// We may have read lines that were written after copytruncate made its copy.
 	pair(func(f *file, c *candidate) bool {
-		_, longer := c.handle.hashAt(f.offset, 1)
+		_, longer := c.handle.hashAt(f.Offset, 1)
 		return f.truncated && c.rotated() && f.startsLike(c.handle) && !longer
 	})
 }
@@ -165,14 +165,14 @@ func (s *stream) adopt(candidates []*candidate, now time.Time) {
 			continue
 		}
 		modified := c.handle.info.ModTime()
-		beforeOurTime := s.found.IsZero() || modified.Before(s.found) || modified.Before(s.written)
+		beforeOurTime := s.Found.IsZero() || modified.Before(s.Found) || modified.Before(s.Written)
 		switch {
 		case c.wasIncluded && beforeOurTime: // nobody asked for it
 		case s.isTooOld(c, candidates, now):
 		case c.rotated() && s.addsNothing(c, candidates):
 			s.recheck = s.recheck || now.Sub(modified) < copyTime
 		default:
-			c.file = &file{container: c.container}
+			c.file = &file{Container: c.container}
 		}
 	}
 }
@@ -188,7 +188,7 @@ func (s *stream) addsNothing(c *candidate, candidates []*candidate) bool {
 	if c.handle.info.Size() == 0 {
 		return true
 	}
-	for _, f := range s.files {
+	for _, f := range s.Files {
 		if f.handle == nil {
 			continue
 		}
@@ -208,20 +208,20 @@ func (s *stream) commit(candidates []*candidate, now time.Time) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	var lost, nameless []*file
-	for _, f := range s.files {
+	for _, f := range s.Files {
 		switch {
 		case claimed(candidates, f):
 		case f.handle != nil:
 			f.handle.nameless = true
 			nameless = append(nameless, f)
-		case f.offset > 0:
+		case f.Offset > 0:
 			lost = append(lost, f)
 			// With no copy, the end of its last line is gone too.
 			s.broken = s.broken || f.truncated
 		}
 		f.truncated = false
 	}
-	s.files = slices.Concat(lost[max(0, len(lost)-mostLost):], nameless)
+	s.Files = slices.Concat(lost[max(0, len(lost)-mostLost):], nameless)
 	if s.matched > 0 || s.fault != nil || s.present.IsZero() {
 		s.present = now
 	}
@@ -232,16 +232,16 @@ func (s *stream) commit(candidates []*candidate, now time.Time) {
 		}
 		if c.handle != nil {
 			c.file.handle = c.handle
-			if size := c.handle.info.Size(); !c.handle.gzipped && size < c.file.offset {
+			if size := c.handle.info.Size(); !c.handle.gzipped && size < c.file.Offset {
 				c.file.skipTo(c.handle, size)
 			}
 		}
 		c.file.handle.path = c.path
 		c.file.handle.nameless = false
-		s.files = append(s.files, c.file)
+		s.Files = append(s.Files, c.file)
 		s.matched++
 	}
-	if s.found.IsZero() {
-		s.found = now
+	if s.Found.IsZero() {
+		s.Found = now
 	}
 }

@@ -2,12 +2,14 @@ package tail
 
 import (
 	"bytes"
-
-	"github.com/otelcol-vllm/otelcol-vllm/internal/state"
 )
 
 // splitter cuts text into lines, and holds the one that lacks its newline.
-type splitter state.FileSplitter
+type splitter struct {
+	Pending []byte `json:",omitzero"`
+	// Skipping is set in the rest of a line that is left out.
+	Skipping bool `json:",omitzero"`
+}
 
 func (s *splitter) empty() bool { return len(s.Pending) == 0 && !s.Skipping }
 

@@ -24,7 +24,7 @@ func (id ID) GoneAfter() time.Duration {
 // Gone reports whether the files were deleted, and have been read to their ends.
 func (l *Log) Gone(now time.Time) bool {
 	for _, s := range l.streams {
-		unread := slices.ContainsFunc(s.files, func(f *file) bool { return f.handle != nil && !f.drained() })
+		unread := slices.ContainsFunc(s.Files, func(f *file) bool { return f.handle != nil && !f.drained() })
 		if s.matched > 0 || s.fault != nil || unread || now.Sub(s.present) < l.ID.GoneAfter() {
 			return false
 		}
@@ -38,7 +38,7 @@ func (l *Log) AtRest(now time.Time) bool {
 		return false
 	}
 	for _, s := range l.streams {
-		unread := slices.ContainsFunc(s.files, func(f *file) bool { return f.handle != nil && !s.isAtEnd(f) })
+		unread := slices.ContainsFunc(s.Files, func(f *file) bool { return f.handle != nil && !s.isAtEnd(f) })
 		if unread || s.recheck || s.fault != nil || s.hasNameless() {
 			return false
 		}
@@ -52,8 +52,8 @@ func (s *stream) isAtEnd(f *file) bool { return s.refresh(f) && f.drained() }
 func (l *Log) Written() time.Time {
 	var latest time.Time
 	for _, s := range l.streams {
-		if s.written.After(latest) {
-			latest = s.written
+		if s.Written.After(latest) {
+			latest = s.Written
 		}
 	}
 	return latest
@@ -67,7 +67,7 @@ func (l *Log) Unfinished() bool {
 // Held is the number of bytes in lines that lack their newline.
 func (l *Log) Held() (bytes int) {
 	for f := range l.files {
-		bytes += len(f.splitter.Pending)
+		bytes += len(f.Splitter.Pending)
 	}
 	return bytes
 }
@@ -92,7 +92,7 @@ func (l *Log) Matched() (files int) {
 func (l *Log) Backlog() (unread int64) {
 	for _, s := range l.streams {
 		s.mu.Lock()
-		for _, f := range s.files {
+		for _, f := range s.Files {
 			unread += f.backlog()
 		}
 		s.mu.Unlock()
@@ -110,7 +110,7 @@ func (f *file) backlog() int64 {
 		size = info.Size()
 	}
 	if f.handle.gzipped {
-		return max(0, size-f.compressed)
+		return max(0, size-f.Compressed)
 	}
-	return max(0, size-f.offset)
+	return max(0, size-f.Offset)
 }

@@ -25,12 +25,7 @@ type stream struct {
 
 	// mu lets Backlog look at the files while the reader is held up.
 	mu *sync.Mutex
-	// files are in the order of reading.
-	files []*file
-	// found is when the stream was first seen, and written the latest time of a file that was read.
-	found, written time.Time
-	// container is the restart whose lines were read last, plus one.
-	container int
+	Position
 
 	// listing is the number of the folder's listing that the files were last held against, at tried.
 	listing int
@@ -94,7 +89,7 @@ func (s *stream) isUnsettled(here *folder) bool {
 }
 
 func (s *stream) hasNameless() bool {
-	return slices.ContainsFunc(s.files, func(f *file) bool { return f.handle != nil && f.handle.nameless })
+	return slices.ContainsFunc(s.Files, func(f *file) bool { return f.handle != nil && f.handle.nameless })
 }
 
 // read gives the sink what is new, and reports whether that was all.
@@ -103,16 +98,16 @@ func (s *stream) read(t *turn) bool {
 		s.broken = false
 		s.flush(t.sink, func(f *file) bool { return f.handle == nil })
 	}
-	for i, f := range s.files {
+	for i, f := range s.Files {
 		if f.handle == nil {
 			continue
 		}
-		if f.container+1 > s.container {
-			if s.container > 0 {
-				s.flush(t.sink, func(older *file) bool { return older.container < f.container })
+		if f.Container+1 > s.Container {
+			if s.Container > 0 {
+				s.flush(t.sink, func(older *file) bool { return older.Container < f.Container })
 				t.sink.Restart()
 			}
-			s.container = f.container + 1
+			s.Container = f.Container + 1
 		}
 		until := int64(math.MaxInt64)
 		if s.limited {
@@ -139,42 +134,42 @@ func (s *stream) refresh(f *file) bool {
 
 // readFile reads file number i up to an offset or to its end, and reports whether it got there.
 func (s *stream) readFile(i int, until int64, t *turn) bool {
-	f := s.files[i]
+	f := s.Files[i]
 	if !s.refresh(f) {
 		return false
 	}
-	if f.drained() || f.offset > until {
+	if f.drained() || f.Offset > until {
 		return true
 	}
 	// The part of the fingerprint that is read with each chunk does not cover the file's start.
-	if !f.handle.gzipped && f.offset > 0 && !f.startsLike(f.handle) {
+	if !f.handle.gzipped && f.Offset > 0 && !f.startsLike(f.handle) {
 		s.recheck = true
 		return false
 	}
 	for !t.over {
 		known := f.printLength()
-		size := min(until-f.offset, chunkBytes)
-		if f.offset < f.old {
-			size = min(size, f.old-f.offset)
+		size := min(until-f.Offset, chunkBytes)
+		if f.Offset < f.old {
+			size = min(size, f.old-f.Offset)
 		}
 		chunk := t.buffer[:known+int(size)]
 		failures := s.finder.pool.failures
-		n, err := f.handle.readAt(chunk, f.offset-int64(known))
+		n, err := f.handle.readAt(chunk, f.Offset-int64(known))
 		rewritten := err == nil && !f.handle.gzipped && !f.continuesWith(chunk[:n])
 		if rewritten || s.finder.pool.failures != failures {
 			s.recheck = true
 			return false
 		}
 		if n > known {
-			if f.offset == 0 {
-				f.takeOver(s.files[:i])
+			if f.Offset == 0 {
+				f.takeOver(s.Files[:i])
 			}
 			s.deliver(f, chunk[:n], known, t)
 		}
 		if err != nil {
 			s.finder.options.Unreadable(f.handle.path, err)
 		}
-		atSize := !f.handle.gzipped && f.offset == f.handle.info.Size()
+		atSize := !f.handle.gzipped && f.Offset == f.handle.info.Size()
 		finished := n < len(chunk) || atSize
 		if finished {
 			s.finish(f)
@@ -182,7 +177,7 @@ func (s *stream) readFile(i int, until int64, t *turn) bool {
 		if n > known {
 			t.over = !t.sink.Pause()
 		}
-		if finished || f.offset == until {
+		if finished || f.Offset == until {
 			return true
 		}
 	}
@@ -195,33 +190,33 @@ func (f *file) continuesWith(chunk []byte) bool {
 	if known == 0 {
 		return true
 	}
-	return len(chunk) >= known && xxhash.Sum64(chunk[:known]) == f.tail
+	return len(chunk) >= known && xxhash.Sum64(chunk[:known]) == f.Tail
 }
 
 // takeOver continues the line that a rotation cut in two.
 func (f *file) takeOver(older []*file) {
 	for _, previous := range slices.Backward(older) {
-		if !previous.splitter.empty() {
-			f.splitter = previous.splitter
-			previous.splitter = splitter{}
+		if !previous.Splitter.empty() {
+			f.Splitter = previous.Splitter
+			previous.Splitter = splitter{}
 			return
 		}
 	}
 }
 
 func (s *stream) deliver(f *file, chunk []byte, known int, t *turn) {
-	old := f.offset < f.old
+	old := f.Offset < f.old
 	s.mu.Lock()
 	f.advance(chunk, known)
 	s.mu.Unlock()
 	written := f.handle.info.ModTime()
-	if written.After(s.written) {
-		s.written = written
+	if written.After(s.Written) {
+		s.Written = written
 	}
 	t.sink.Begin(Run{Path: f.handle.path, Written: written, Bytes: len(chunk) - known, Old: old, Waited: t.waited})
-	f.splitter.split(f.decoder.decode(chunk[known:]), s.finder.options.MaxLineBytes, t.sink)
+	f.Splitter.split(f.Decoder.decode(chunk[known:]), s.finder.options.MaxLineBytes, t.sink)
 	switch {
-	case len(f.splitter.Pending) == 0:
+	case len(f.Splitter.Pending) == 0:
 		s.unfinished = time.Time{}
 	case written.After(t.now):
 		s.unfinished = t.now
@@ -235,7 +230,7 @@ func (s *stream) finish(f *file) {
 	defer s.mu.Unlock()
 	f.seen = versionOf(f.handle.info)
 	if f.handle.gzipped {
-		f.compressed = f.seen.size
+		f.Compressed = f.seen.size
 		f.handle.unzipper = nil
 	}
 }
@@ -245,18 +240,18 @@ func (s *stream) offerUnfinished(t *turn) {
 		return
 	}
 	s.unfinished = time.Time{}
-	for _, f := range slices.Backward(s.files) {
-		if len(f.splitter.Pending) > 0 {
-			t.sink.Peek(f.splitter.Pending)
+	for _, f := range slices.Backward(s.Files) {
+		if len(f.Splitter.Pending) > 0 {
+			t.sink.Peek(f.Splitter.Pending)
 			return
 		}
 	}
 }
 
 func (s *stream) flush(sink Sink, which func(*file) bool) {
-	for _, f := range s.files {
+	for _, f := range s.Files {
 		if which(f) {
-			f.splitter.flush(sink)
+			f.Splitter.flush(sink)
 		}
 	}
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/otelcol-vllm/otelcol-vllm/internal/state"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/glance"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/testutil/fakelog"
 )
 
@@ -68,14 +68,14 @@ func (f *rig) Line(text []byte, cut bool) {
 }
 
 // glanceAt knows lines such as "09:00:10 start", whose time may be left out.
-func glanceAt(line []byte, _ time.Time) Glance {
+func glanceAt(line []byte, _ time.Time) glance.Line {
 	first, _, _ := strings.Cut(strings.TrimSpace(string(line)), " ")
 	at, _ := time.Parse(time.DateTime, "2026-03-14 "+first)
 	has := func(word string) bool { return bytes.Contains(line, []byte(word)) }
 	_, after, _ := strings.Cut(string(line), "pid=")
 	digits, _, _ := strings.Cut(after, ")")
 	pid, _ := strconv.Atoi(digits)
-	return Glance{
+	return glance.Line{
 		At: at, PID: pid, Imports: has("import"), Launches: has("start"), BeginsRun: has("start") || has("engine"),
 		Listens: has("listen"), Ready: has("ready"), Serves: has("stats"), Exits: has("exit"),
 		Fails: has("error"), BeginsTraceback: has("traceback"), InMain: has("main"),
@@ -108,7 +108,7 @@ func (f *rig) compress(name string) {
 	require.NoError(f.t, os.Remove(f.path(name)))
 }
 
-func (f *rig) open(position *state.Position) {
+func (f *rig) open(position *Position) {
 	f.options.Include = []string{f.path(f.pattern)}
 	finder := NewFinder(f.options)
 	finder.pool.most = cmp.Or(f.mostOpen, mostOpen)
@@ -121,11 +121,11 @@ func (f *rig) open(position *state.Position) {
 
 // whileDown does something between a stop and a start from the stored position.
 func (f *rig) whileDown(do func()) {
-	stored, err := json.Marshal(f.log.Snapshot())
+	stored, err := json.Marshal(f.log.Position())
 	require.NoError(f.t, err)
 	f.log.Close()
 	do()
-	var position state.Position
+	var position Position
 	require.NoError(f.t, json.Unmarshal(stored, &position))
 	f.open(&position)
 }
@@ -135,7 +135,7 @@ func (f *rig) read() []string { return f.readAt(time.Now()) }
 
 func (f *rig) readAt(now time.Time) []string {
 	if f.log == nil {
-		f.open(&state.Position{})
+		f.open(&Position{})
 	}
 	f.lines = nil
 	for turns := 0; !f.log.Read(now, f); turns++ {
@@ -252,7 +252,7 @@ func TestTheRestOfALongLineIsNoLine(t *testing.T) {
 func TestSkipToEndLeavesOutAHalfWrittenLine(t *testing.T) {
 	f := newRig(t, "", "a.log")
 	f.write("a.log", "old\nha")
-	f.open(&state.Position{})
+	f.open(&Position{})
 	require.True(t, f.log.Look(time.Now()))
 	f.log.SkipToEnd()
 	f.write("a.log", "lf\nnew\n")
@@ -305,9 +305,9 @@ func FuzzSplit(f *testing.F) {
 			var in file
 			var sink rig
 			for rest := bytes.Clone(raw); len(rest) > 0; rest = rest[min(size, len(rest)):] {
-				in.splitter.split(in.decoder.decode(rest[:min(size, len(rest))]), 16, &sink)
+				in.Splitter.split(in.Decoder.decode(rest[:min(size, len(rest))]), 16, &sink)
 			}
-			in.splitter.flush(&sink)
+			in.Splitter.flush(&sink)
 			return strings.FieldsFunc(strings.Join(sink.lines, "\n"), func(r rune) bool { return r == '\n' })
 		}
 		whole, pieces := lines(len(raw)), lines(int(size)+1)
@@ -328,7 +328,7 @@ func BenchmarkRead(b *testing.B) {
 	f.write("a.log", text)
 	b.SetBytes(int64(len(text)))
 	for b.Loop() {
-		f.open(&state.Position{})
+		f.open(&Position{})
 		require.True(b, f.log.Read(time.Now(), &discard{}))
 		f.log.Close()
 	}

@@ -19,17 +19,18 @@ type Line struct {
 	// Member tells apart the writers under one Server: a container, a user's unit or a CloudWatch stream.
 	Member scan.Text
 	// Labels is what else the wrapper says about the writer, or nil. It is valid until the next line is decoded.
-	Labels *Labels
+	Labels *Labels `json:"-"`
 	// Manager is set if systemd wrote the line, about the unit in Labels.
 	Manager bool
 	Stamp   stamp.Stamp
-	Stderr  bool
+	// StderrFile is set for a line of a file that holds only standard error.
+	Stderr, StderrFile bool
 	// Framed is set where a runtime recorded the line's ends, so that nothing can have been glued to it.
 	Framed bool
 	// Cut is set where a size limit dropped the rest.
 	Cut bool
 	// Position is that of the line's first piece.
-	Position Position
+	Position Position `json:"-"`
 }
 
 // ManagerPrefix begins the text of a line in which systemd speaks about a unit. No other record's text begins with it.
@@ -45,13 +46,13 @@ type Options struct {
 
 // Decoder unwraps one log's lines and joins those that a runtime split.
 type Decoder struct {
-	// partial holds at most one unfinished line for each server and stream.
-	partial []Line
-	// hosted is set once a host's wrapper has been seen around one of vLLM's lines.
-	hosted bool
-	// tailed is set once the log has shown itself to be the output of `aws logs tail`.
-	tailed bool
-	lines  int
+	// Partial holds at most one unfinished line for each server and stream.
+	Partial []Line
+	// Hosted is set once a host's wrapper has been seen around one of vLLM's lines.
+	Hosted bool
+	// Tailed is set once the log has shown itself to be the output of `aws logs tail`.
+	Tailed bool
+	Lines  int
 	times  stamp.Recent
 	// labels and scratch hold parts of the latest line.
 	labels  Labels
@@ -62,17 +63,17 @@ type Decoder struct {
 func (d *Decoder) Decode(o *Options, line *Line) bool {
 	// No-break spaces, from a web page, and a host's wrapper show early if at all. A long log is spared the search.
 	const longestPaste = 50_000
-	if d.lines < longestPaste {
-		d.lines++
+	if d.Lines < longestPaste {
+		d.Lines++
 		line.Text = plainSpaces(line.Text)
 	}
 	more := d.unwrap(o, line)
-	mayBeHosted := d.hosted || d.lines < longestPaste
+	mayBeHosted := d.Hosted || d.Lines < longestPaste
 	if mayBeHosted && !line.Framed && !line.Manager {
-		d.hosted = unwrapHost(line, d.hosted) || d.hosted
+		d.Hosted = unwrapHost(line, d.Hosted) || d.Hosted
 	}
 	if i := d.find(line); i >= 0 {
-		whole := &d.partial[i]
+		whole := &d.Partial[i]
 		room := max(0, o.MaxBytes-len(whole.Text))
 		if whole.Cut {
 			room = 0
@@ -86,9 +87,9 @@ func (d *Decoder) Decode(o *Options, line *Line) bool {
 		}
 		whole.Labels = line.Labels
 		*line = *whole
-		d.partial = slices.Delete(d.partial, i, i+1)
-	} else if more && len(d.partial) < 2*limit.MaxServersInFile {
-		d.partial = append(d.partial, line.Clone())
+		d.Partial = slices.Delete(d.Partial, i, i+1)
+	} else if more && len(d.Partial) < 2*limit.MaxServersInFile {
+		d.Partial = append(d.Partial, line.Clone())
 		return false
 	}
 	line.Text = stripColour(stripLMI(line.Text))
@@ -122,23 +123,23 @@ func (d *Decoder) Peek(o *Options, line *Line) bool {
 }
 
 func (d *Decoder) clone() Decoder {
-	clone := Decoder{hosted: d.hosted, tailed: d.tailed}
-	for _, partial := range d.partial {
-		clone.partial = append(clone.partial, partial.Clone())
+	clone := Decoder{Hosted: d.Hosted, Tailed: d.Tailed}
+	for _, partial := range d.Partial {
+		clone.Partial = append(clone.Partial, partial.Clone())
 	}
 	return clone
 }
 
 // Held is the number of bytes in lines whose last piece has not come yet.
 func (d *Decoder) Held() (size int) {
-	for _, line := range d.partial {
+	for _, line := range d.Partial {
 		size += len(line.Text)
 	}
 	return size
 }
 
 // Joining reports whether a line's last piece has not come yet.
-func (d *Decoder) Joining() bool { return len(d.partial) > 0 }
+func (d *Decoder) Joining() bool { return len(d.Partial) > 0 }
 
 // Unfinished returns copies of the lines whose last piece has not come yet.
 func (d *Decoder) Unfinished() []Line {
@@ -148,8 +149,8 @@ func (d *Decoder) Unfinished() []Line {
 
 // Flush returns the lines whose last piece never came.
 func (d *Decoder) Flush() []Line {
-	lines := d.partial
-	d.partial = nil
+	lines := d.Partial
+	d.Partial = nil
 	for i := range lines {
 		lines[i].Text = stripColour(stripLMI(lines[i].Text))
 	}
@@ -162,8 +163,8 @@ func (d *Decoder) find(line *Line) int {
 	if !mayBePiece || line.Manager {
 		return -1
 	}
-	for i := range d.partial {
-		if p := &d.partial[i]; p.Stderr == line.Stderr && string(p.Server) == string(line.Server) && string(p.Member) == string(line.Member) {
+	for i := range d.Partial {
+		if p := &d.Partial[i]; p.Stderr == line.Stderr && string(p.Server) == string(line.Server) && string(p.Member) == string(line.Member) {
 			return i
 		}
 	}

@@ -115,9 +115,9 @@ func (d *Decoder) cloudWatchStream(l *Line) bool {
 	if l.Stamp.Nano%millisecond != 0 || !isStreamName(name) {
 		return false
 	}
-	d.tailed = d.tailed || beginsLine(t) || t.HasAnyPrefix("INFO: ", `{"`)
+	d.Tailed = d.Tailed || beginsLine(t) || t.HasAnyPrefix("INFO: ", `{"`)
 	hasPath := scan.IsLetter(name[0]) && name.Contains("/") && l.Stamp.Digits == 6
-	if !d.tailed && !hasPath {
+	if !d.Tailed && !hasPath {
 		return false
 	}
 	l.Member = name

@@ -25,7 +25,7 @@ type BlockSink interface {
 
 // Assembler gathers the blocks of processes that write at the same time.
 type Assembler struct {
-	open []*Block
+	Open []*Block
 }
 
 // Fit says how a record relates to the blocks that were open.
@@ -44,13 +44,13 @@ const (
 
 // Add offers a record to the open blocks, and ends those that it shows to be over.
 func (a *Assembler) Add(rec *Record, at time.Time, sink BlockSink) Fit {
-	if rec.Format != Bare && len(a.open) == 0 {
+	if rec.Format != Bare && len(a.Open) == 0 {
 		return Alone
 	}
-	for _, b := range a.open {
+	for _, b := range a.Open {
 		// Lines with no time bear an older record's, so the first step of the clock says nothing about them.
-		if b.untimed && b.part == inFrames && !at.Equal(b.updated) {
-			b.untimed, b.updated = false, at
+		if b.Untimed && b.Part == inFrames && !at.Equal(b.Updated) {
+			b.Untimed, b.Updated = false, at
 		}
 	}
 	a.Expire(at, sink)
@@ -61,9 +61,9 @@ func (a *Assembler) Add(rec *Record, at time.Time, sink BlockSink) Fit {
 	if b := a.find(rec.PID, true, nil); b != nil {
 		if b.Header == rec.Header && b.File == string(rec.File) {
 			text, _ := undecorate(rec.Text)
-			mayContinue := b.part != inLead || b.continued || text.HasSuffix(tracebackStart)
+			mayContinue := b.Part != inLead || b.Continued || text.HasSuffix(tracebackStart)
 			if mayContinue && b.add(text, sink.Skipped) {
-				b.updated, b.continued = at, rec.Continued
+				b.Updated, b.Continued = at, rec.Continued
 				return Inside
 			}
 			fit = SameHeader
@@ -84,9 +84,9 @@ func (a *Assembler) Add(rec *Record, at time.Time, sink BlockSink) Fit {
 func (a *Assembler) addBare(rec *Record, at time.Time, sink BlockSink) Fit {
 	text, rank := undecorate(rec.Text)
 	if b := a.find(rec.PID, false, rank); b != nil {
-		mayContinue := b.part != inLead || text.HasSuffix(tracebackStart) || text.HasAnyPrefix("future: ", "handle: ")
+		mayContinue := b.Part != inLead || text.HasSuffix(tracebackStart) || text.HasAnyPrefix("future: ", "handle: ")
 		if mayContinue && b.add(text, sink.Skipped) {
-			b.updated, b.untimed = at, true
+			b.Updated, b.Untimed = at, true
 			return Inside
 		}
 		a.finish(b, sink)
@@ -96,10 +96,10 @@ func (a *Assembler) addBare(rec *Record, at time.Time, sink BlockSink) Fit {
 	switch {
 	case flush.HasSuffix(tracebackStart), isFrame(flush), isErrorLine(flush):
 		b := a.openBlock(rec, at, sink)
-		b.rank, b.untimed = string(rank), true
+		b.Rank, b.Untimed = string(rank), true
 		b.begin(sink.Skipped)
 		if flush.HasSuffix(tracebackStart) {
-			b.margin = text.SpacesFrom(0)
+			b.Margin = text.SpacesFrom(0)
 		} else { // a paste can begin anywhere in a traceback
 			b.add(text, sink.Skipped)
 		}
@@ -118,13 +118,13 @@ func (a *Assembler) Awaits(rec *Record) bool {
 		return true
 	}
 	b := a.find(rec.PID, false, rank)
-	return b != nil && b.part == inText && rec.PID != 0 && len(text) > 0
+	return b != nil && b.Part == inText && rec.PID != 0 && len(text) > 0
 }
 
 // Begin opens a block with a warning or error that Add did not place inside one.
 func (a *Assembler) Begin(rec *Record, at time.Time, private bool, sink BlockSink) {
 	b := a.openBlock(rec, at, sink)
-	b.Headed, b.continued, b.Private = rec.Format == VLLM, rec.Continued, private
+	b.Headed, b.Continued, b.Private = rec.Format == VLLM, rec.Continued, private
 	lead, more, _ := bytes.Cut(rec.Text, []byte("\n"))
 	b.Lead = scan.Text(lead).Copy(longestLine)
 	reportsError := rec.Level >= Error && isErrorLine(lead)
@@ -155,7 +155,7 @@ func (a *Assembler) Begin(rec *Record, at time.Time, private bool, sink BlockSin
 func (a *Assembler) restart(b *Block, at time.Time, sink BlockSink) {
 	next := &Block{
 		Header: b.Header, Process: b.Process, File: b.File, Module: b.Module, Lead: b.Lead, Own: b.Own, Private: b.Private,
-		Time: at, updated: at, Headed: true,
+		Time: at, Updated: at, Headed: true,
 	}
 	last := &b.Chain[len(b.Chain)-1]
 	if n := len(last.Text) - len(b.Lead) - 1; n >= 0 && last.Text[n:] == "\n"+b.Lead {
@@ -163,24 +163,24 @@ func (a *Assembler) restart(b *Block, at time.Time, sink BlockSink) {
 	}
 	a.finish(b, sink)
 	next.begin(sink.Skipped)
-	a.open = append(a.open, next)
+	a.Open = append(a.Open, next)
 }
 
 func (a *Assembler) openBlock(rec *Record, at time.Time, sink BlockSink) *Block {
-	if len(a.open) >= mostOpen {
-		a.finish(a.open[0], sink)
+	if len(a.Open) >= mostOpen {
+		a.finish(a.Open[0], sink)
 	}
 	b := &Block{
-		Header: rec.Header, Own: sink.Owns(rec), Time: at, updated: at,
+		Header: rec.Header, Own: sink.Owns(rec), Time: at, Updated: at,
 		Process: rec.Process.Copy(limit.NameBytes), File: rec.File.Copy(limit.NameBytes), Module: rec.Module().Copy(limit.NameBytes),
 	}
-	a.open = append(a.open, b)
+	a.Open = append(a.Open, b)
 	return b
 }
 
 func (a *Assembler) find(pid int, headed bool, rank scan.Text) *Block {
-	for _, b := range a.open {
-		if b.PID == pid && b.Headed == headed && b.rank == string(rank) {
+	for _, b := range a.Open {
+		if b.PID == pid && b.Headed == headed && b.Rank == string(rank) {
 			return b
 		}
 	}
@@ -190,15 +190,15 @@ func (a *Assembler) find(pid int, headed bool, rank scan.Text) *Block {
 // finish hands over a block. Earlier tracebacks that have reached their
 // exception go first, so that a cause comes before its consequences.
 func (a *Assembler) finish(b *Block, sink BlockSink) {
-	i := slices.Index(a.open, b)
+	i := slices.Index(a.Open, b)
 	done := []*Block{}
-	for _, earlier := range a.open[:i] {
-		if len(b.Chain) > 0 && earlier.part == inText && !earlier.continued {
+	for _, earlier := range a.Open[:i] {
+		if len(b.Chain) > 0 && earlier.Part == inText && !earlier.Continued {
 			done = append(done, earlier)
 		}
 	}
 	done = append(done, b)
-	a.open = slices.DeleteFunc(a.open, func(open *Block) bool { return slices.Contains(done, open) })
+	a.Open = slices.DeleteFunc(a.Open, func(open *Block) bool { return slices.Contains(done, open) })
 	for _, block := range done {
 		sink.Block(block)
 	}
@@ -206,12 +206,12 @@ func (a *Assembler) finish(b *Block, sink BlockSink) {
 
 // Expire ends the blocks that have had no line for a while.
 func (a *Assembler) Expire(now time.Time, sink BlockSink) {
-	a.finishWhere(sink, func(b *Block) bool { return now.Sub(b.updated).Abs() >= blockPatience })
+	a.finishWhere(sink, func(b *Block) bool { return now.Sub(b.Updated).Abs() >= blockPatience })
 }
 
 // Conclude ends the blocks that could be whole.
 func (a *Assembler) Conclude(sink BlockSink) {
-	a.finishWhere(sink, func(b *Block) bool { return b.part == inText })
+	a.finishWhere(sink, func(b *Block) bool { return b.Part == inText })
 }
 
 // EndUnlogged ends the tracebacks that Python printed by itself, for a line that is known to be no part of one.
@@ -226,7 +226,7 @@ func (a *Assembler) Flush(sink BlockSink) {
 }
 
 func (a *Assembler) finishWhere(sink BlockSink, over func(*Block) bool) {
-	for i := slices.IndexFunc(a.open, over); i >= 0; i = slices.IndexFunc(a.open, over) {
-		a.finish(a.open[i], sink)
+	for i := slices.IndexFunc(a.Open, over); i >= 0; i = slices.IndexFunc(a.Open, over) {
+		a.finish(a.Open[i], sink)
 	}
 }

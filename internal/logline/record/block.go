@@ -29,7 +29,7 @@ type Exception struct {
 	// a paste has lost its indentation, any text looks like such a line.
 	Source string
 	// Position is that of the line with the type. Mark sets it.
-	Position Position
+	Position Position `json:"-"`
 }
 
 // Block is a record of several lines: a warning or error, a traceback, or one after the other.
@@ -40,7 +40,7 @@ type Block struct {
 	// Module is the first record's.
 	Module  string
 	Time    time.Time // of the first line
-	updated time.Time // of the last
+	Updated time.Time // of the last
 	// Lead is the text before the traceback.
 	Lead string
 	// Chain has the earliest exception first.
@@ -50,18 +50,18 @@ type Block struct {
 	// Private is set if the lead is a message that quotes its input, and must not be passed on.
 	Private bool
 	// Position is that of the first line. Mark sets it.
-	Position Position
+	Position Position `json:"-"`
 
-	part part
+	Part part
 	// Headed is set while the lines repeat the header.
 	Headed     bool
-	continued  bool
-	untimed    bool
-	margin     int  // the indentation of the traceback's first line
-	indented   bool // the frames have kept their indentation
-	afterFrame bool // the last line was a frame, so the next may be its source
-	rank       string
-	lines      int
+	Continued  bool
+	Untimed    bool
+	Margin     int  // the indentation of the traceback's first line
+	Indented   bool // the frames have kept their indentation
+	AfterFrame bool // the last line was a frame, so the next may be its source
+	Rank       string
+	Lines      int
 }
 
 // part is where in a block the last line was.
@@ -104,28 +104,28 @@ func undecorate(t scan.Text) (text, rank scan.Text) {
 func (b *Block) add(t scan.Text, skipped limit.Func) bool {
 	indent := t.SpacesFrom(0)
 	flush := t[indent:]
-	quotesTraceback := b.part == inText && len(flush) > len("Exception Group "+tracebackStart)
+	quotesTraceback := b.Part == inText && len(flush) > len("Exception Group "+tracebackStart)
 	switch {
 	case flush.HasSuffix(tracebackStart) && !quotesTraceback:
-		if b.part == inText || b.part == inFrames {
+		if b.Part == inText || b.Part == inFrames {
 			return false
 		}
 		b.begin(skipped)
-		b.margin = indent
-	case b.part == inFrames:
-		b.frame(flush, indent > b.margin, skipped)
-	case b.part == inLead:
+		b.Margin = indent
+	case b.Part == inFrames:
+		b.frame(flush, indent > b.Margin, skipped)
+	case b.Part == inLead:
 		if b.room(skipped) {
 			b.Lead = appendLine(b.Lead, t)
 		}
 	case flush.SkipAny(chainLinks...) || flush.HasPrefix("+-"):
-		b.part = inChain
+		b.Part = inChain
 	case len(flush) == 0, isProgressBar(flush):
 	// Ray puts a worker's frames in the text of its own exception, with no line before them.
 	case isFrame(flush) && b.quotesRayWorker():
 		b.begin(skipped)
-		b.frame(flush, indent > b.margin, skipped)
-	case b.part == inChain:
+		b.frame(flush, indent > b.Margin, skipped)
+	case b.Part == inChain:
 		// A cause that was never raised has no frames.
 		if _, _, ok := exceptionLine(flush); !ok {
 			return false
@@ -145,25 +145,25 @@ func (b *Block) add(t scan.Text, skipped limit.Func) bool {
 }
 
 func (b *Block) quotesRayWorker() bool {
-	return b.part == inText && strings.Contains(b.Chain[len(b.Chain)-1].Text, "ray::")
+	return b.Part == inText && strings.Contains(b.Chain[len(b.Chain)-1].Text, "ray::")
 }
 
-func (b *Block) mayBeWhole() bool { return b.part == inLead || b.part == inText }
+func (b *Block) mayBeWhole() bool { return b.Part == inLead || b.Part == inText }
 
 func (b *Block) begin(skipped limit.Func) {
 	if b.room(skipped) || len(b.Chain) < 2 {
 		b.Chain = append(b.Chain, Exception{})
 	}
 	b.Chain[len(b.Chain)-1] = Exception{}
-	b.part, b.afterFrame = inFrames, false
+	b.Part, b.AfterFrame = inFrames, false
 }
 
 func (b *Block) frame(t scan.Text, indented bool, skipped limit.Func) {
 	last := &b.Chain[len(b.Chain)-1]
-	afterFrame := b.afterFrame
-	b.afterFrame = isFrame(t)
-	if b.afterFrame {
-		b.indented = b.indented || indented
+	afterFrame := b.AfterFrame
+	b.AfterFrame = isFrame(t)
+	if b.AfterFrame {
+		b.Indented = b.Indented || indented
 		if b.room(skipped) {
 			last.Frames = append(last.Frames, frameText(t).Copy(limit.NameBytes))
 		}
@@ -171,13 +171,13 @@ func (b *Block) frame(t scan.Text, indented bool, skipped limit.Func) {
 		return
 	}
 	name, text, ok := exceptionLine(t)
-	isCode := indented && b.indented
-	mayBeSource := afterFrame && !b.indented && !isErrorName(name)
+	isCode := indented && b.Indented
+	mayBeSource := afterFrame && !b.Indented && !isErrorName(name)
 	switch {
 	case ok && !isCode && !mayBeSource:
 		last.Type = name.Copy(limit.NameBytes)
 		last.Text = text.Copy(longestLine)
-		b.part = inText
+		b.Part = inText
 	case afterFrame:
 		last.Source = t.Copy(limit.NameBytes)
 	}
@@ -185,11 +185,11 @@ func (b *Block) frame(t scan.Text, indented bool, skipped limit.Func) {
 
 // room counts a line against the block's limit.
 func (b *Block) room(skipped limit.Func) bool {
-	b.lines++
-	if b.lines == limit.MaxTracebackLines+1 {
+	b.Lines++
+	if b.Lines == limit.MaxTracebackLines+1 {
 		skipped(limit.TracebackLength)
 	}
-	return b.lines <= limit.MaxTracebackLines
+	return b.Lines <= limit.MaxTracebackLines
 }
 
 // addText keeps room beyond the cap for an error that ends a long quoted traceback or a compiler's output.

@@ -39,12 +39,12 @@ func (r *Reader) end(t scan.Text, rec *Record) int {
 	if seam == len(t) {
 		return seam
 	}
-	if idEnd := r.dialect.IDEnd(t); seam < idEnd {
+	if idEnd := r.Dialect.IDEnd(t); seam < idEnd {
 		// The id is a client's own text too, and later lines repeat it with no label to mark its end.
-		r.sawHeaderInID = r.sawHeaderInID || idEnd < len(t)
+		r.SawHeaderInID = r.SawHeaderInID || idEnd < len(t)
 		return len(t)
 	}
-	if rec.Format == Bare && r.dialect.IsQuotedTail(shown) {
+	if rec.Format == Bare && r.Dialect.IsQuotedTail(shown) {
 		return len(t)
 	}
 	if rec.Format == Bare && isFrame(t[:seam]) { // a line of source can hold half a literal
@@ -54,13 +54,13 @@ func (r *Reader) end(t scan.Text, rec *Record) int {
 }
 
 func (r *Reader) takesWhole(t scan.Text, format Format, askDialect bool) bool {
-	if r.framed || r.sawHeaderInID {
+	if r.framed || r.SawHeaderInID {
 		return true
 	}
 	if format == Custom && isServeRecord(t) {
 		return true
 	}
-	return askDialect && r.dialect.IsSingle(t, format)
+	return askDialect && r.Dialect.IsSingle(t, format)
 }
 
 // isServeRecord knows Ray Serve's deployment and replica. A client's own id follows them, with no quotes around it.

@@ -136,7 +136,7 @@ func (r *Reader) customHeader(t *scan.Text, rec *Record) bool {
 
 func (r *Reader) customField(t *scan.Text, rec *Record, inHeader bool) bool {
 	switch {
-	case r.dialect.BeginsMessage(*t):
+	case r.Dialect.BeginsMessage(*t):
 		return false
 	case mayBeginContext(*t) && rec.Context.read(t):
 		return true
@@ -231,7 +231,7 @@ func (r *Reader) sourceLine(t *scan.Text) int {
 	if function := rest; len(rest) > 0 && !scan.IsDigit(rest[0]) && len(function.While(scan.IsWord)) > 0 && function.Skip(":") {
 		rest = function
 	}
-	if r.dialect.BeginsMessage(rest) {
+	if r.Dialect.BeginsMessage(rest) {
 		return 0
 	}
 	line, ok := rest.Int()

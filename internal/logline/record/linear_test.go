@@ -53,7 +53,7 @@ func readAll(r *Reader, line string) {
 func TestTheWorkOnALineGrowsWithItsLength(t *testing.T) {
 	work := func(line string) int {
 		dialect := &countingDialect{Dialect: Vocabulary}
-		r := Reader{dialect: dialect}
+		r := Reader{Dialect: dialect}
 		readAll(&r, line)
 		return dialect.shown + r.searchedBytes
 	}
@@ -69,7 +69,7 @@ func BenchmarkLongLine(b *testing.B) {
 		for _, size := range []int{1 << 18, 1 << 22} {
 			b.Run(fmt.Sprint(name, "/", size), func(b *testing.B) {
 				line := strings.Repeat(shape, size/len(shape)) + "None.)"
-				r := Reader{dialect: Vocabulary}
+				r := Reader{Dialect: Vocabulary}
 				b.SetBytes(int64(len(line)))
 				for b.Loop() {
 					readAll(&r, line)

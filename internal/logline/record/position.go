@@ -11,7 +11,7 @@ type Position = envelope.Position
 
 // Mark gives the last record's position to the block that it opened, and to the exception that it named.
 func (a *Assembler) Mark(last Position) {
-	for _, b := range a.open {
+	for _, b := range a.Open {
 		b.Position = cmp.Or(b.Position, last)
 		if len(b.Chain) == 0 {
 			continue

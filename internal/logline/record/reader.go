@@ -23,9 +23,9 @@ type Dialect interface {
 
 // Reader yields the records of one line after another.
 type Reader struct {
-	dialect Dialect
-	// sawHeaderInID is set for good once a client has put a header into a request id.
-	sawHeaderInID bool
+	Dialect Dialect `json:"-"`
+	// SawHeaderInID is set for good once a client has put a header into a request id.
+	SawHeaderInID bool
 
 	// The line in hand.
 	rest      scan.Text

@@ -15,7 +15,7 @@ import (
 const header = "INFO 03-14 09:26:53 [loggers.py:123] "
 
 func read(line string) (records []Record) {
-	r := Reader{dialect: Vocabulary}
+	r := Reader{Dialect: Vocabulary}
 	for r.Reset(&envelope.Line{Text: scan.Text(line)}); r.More(); {
 		var rec Record
 		r.Next(&rec)
@@ -82,7 +82,7 @@ func TestAHeaderIsReadTheSameAfterAnyOther(t *testing.T) {
 	}
 	for _, before := range lines {
 		for _, line := range lines {
-			r := Reader{dialect: Vocabulary}
+			r := Reader{Dialect: Vocabulary}
 			var rec Record
 			for _, text := range []string{before, line} {
 				r.Reset(&envelope.Line{Text: scan.Text(text)})
@@ -151,7 +151,7 @@ func BenchmarkReader(b *testing.B) {
 	for _, line := range fakelog.Busy(1000) {
 		lines, size = append(lines, envelope.Line{Text: scan.Text(line.Text)}), size+len(line.Text)
 	}
-	r := Reader{dialect: Vocabulary}
+	r := Reader{Dialect: Vocabulary}
 	var rec Record
 	b.SetBytes(int64(size))
 	for b.Loop() {

@@ -58,7 +58,7 @@ type Record struct {
 	// vLLM ends every line of a record but the last.
 	Continued bool
 	TooDeep   bool
-	Position  Position
+	Position  Position `json:"-"`
 }
 
 // Module is the writer's file, or else its logger.

@@ -22,16 +22,16 @@ const (
 // Repeats finds a stretch of log that is there twice, as after a double paste
 // or two overlapping `docker logs`.
 type Repeats struct {
-	// digests is a ring of the last limit.RepeatWindow records.
-	digests []byte
-	count   int
-	// newest holds the latest time, in Unix nanoseconds, of this round of the ring and of the one before.
-	newest [2]int64
-	// latest is the time of the last record that had one, and stepped the number of the last that stepped back.
-	latest  int64
-	stepped int
-	// expect is the number of the record that would continue the stretch, or 0 outside one.
-	expect int
+	// Digests is a ring of the last limit.RepeatWindow records.
+	Digests []byte
+	Count   int
+	// Newest holds the latest time, in Unix nanoseconds, of this round of the ring and of the one before.
+	Newest [2]int64
+	// Latest is the time of the last record that had one, and stepped the number of the last that stepped back.
+	Latest  int64
+	Stepped int
+	// Expect is the number of the record that would continue the stretch, or 0 outside one.
+	Expect int
 }
 
 // Seen reports whether the record continues a repeated stretch or begins one.
@@ -45,26 +45,26 @@ func (r *Repeats) Seen(rec *Record, at time.Time, dialect Dialect) bool {
 		nanos = at.UnixNano()
 	}
 	digest := uint32((xxhash.Sum64(rec.Text.Head(digestedBytes)) + uint64(nanos) + uint64(rec.PID+len(rec.Text)<<16)<<32) * mixer >> 32)
-	if r.expect > 0 {
-		if r.expect < r.count && r.digest(r.expect) == digest {
-			r.expect++
+	if r.Expect > 0 {
+		if r.Expect < r.Count && r.digest(r.Expect) == digest {
+			r.Expect++
 			return true
 		}
-		if rec.Format == Bare && nanos == 0 && r.expect < r.count {
+		if rec.Format == Bare && nanos == 0 && r.Expect < r.Count {
 			return false // the text of a page, in the middle of a paste
 		}
-		r.expect = 0
+		r.Expect = 0
 	}
 	// Equal access lines and streaming deltas are normal, so a stretch can only lead back to before a step back in time.
 	if nanos != 0 {
-		if nanos < r.latest {
-			r.stepped = r.count
+		if nanos < r.Latest {
+			r.Stepped = r.Count
 		}
-		r.latest = nanos
+		r.Latest = nanos
 	}
-	if nanos != 0 && nanos < max(r.newest[0], r.newest[1]) && !dialect.MayRecur(rec.Text) {
+	if nanos != 0 && nanos < max(r.Newest[0], r.Newest[1]) && !dialect.MayRecur(rec.Text) {
 		if n, found := r.find(digest); found {
-			r.expect = n + 1
+			r.Expect = n + 1
 			return true
 		}
 	}
@@ -76,10 +76,10 @@ func (r *Repeats) Seen(rec *Record, at time.Time, dialect Dialect) bool {
 func (r *Repeats) find(digest uint32) (int, bool) {
 	var wanted [digestBytes]byte
 	binary.LittleEndian.PutUint32(wanted[:], digest)
-	for n := max(0, r.count-limit.RepeatWindow); n < r.stepped; {
+	for n := max(0, r.Count-limit.RepeatWindow); n < r.Stepped; {
 		slot := n % limit.RepeatWindow
-		slots := min(r.stepped-n, limit.RepeatWindow-slot)
-		i := bytes.Index(r.digests[slot*digestBytes:(slot+slots)*digestBytes], wanted[:])
+		slots := min(r.Stepped-n, limit.RepeatWindow-slot)
+		i := bytes.Index(r.Digests[slot*digestBytes:(slot+slots)*digestBytes], wanted[:])
 		switch {
 		case i < 0:
 			n += slots
@@ -93,19 +93,19 @@ func (r *Repeats) find(digest uint32) (int, bool) {
 }
 
 func (r *Repeats) digest(n int) uint32 {
-	return binary.LittleEndian.Uint32(r.digests[n%limit.RepeatWindow*digestBytes:])
+	return binary.LittleEndian.Uint32(r.Digests[n%limit.RepeatWindow*digestBytes:])
 }
 
 func (r *Repeats) remember(digest uint32, nanos int64) {
-	slot := uint(r.count) % limit.RepeatWindow
+	slot := uint(r.Count) % limit.RepeatWindow
 	if slot == 0 {
-		r.newest = [2]int64{0, r.newest[0]}
+		r.Newest = [2]int64{0, r.Newest[0]}
 	}
-	if r.count < limit.RepeatWindow {
-		r.digests = binary.LittleEndian.AppendUint32(r.digests, digest)
+	if r.Count < limit.RepeatWindow {
+		r.Digests = binary.LittleEndian.AppendUint32(r.Digests, digest)
 	} else {
-		binary.LittleEndian.PutUint32(r.digests[slot*digestBytes:], digest)
+		binary.LittleEndian.PutUint32(r.Digests[slot*digestBytes:], digest)
 	}
-	r.count++
-	r.newest[0] = max(r.newest[0], nanos)
+	r.Count++
+	r.Newest[0] = max(r.Newest[0], nanos)
 }

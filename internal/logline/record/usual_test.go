@@ -29,7 +29,7 @@ func TestTheUsualHeadersTakeTheShortcut(t *testing.T) {
 }
 
 func TestARecentHeaderIsReadAsANewOne(t *testing.T) {
-	r := Reader{dialect: Vocabulary}
+	r := Reader{Dialect: Vocabulary}
 	for line := range fakelog.Damaged(usualLines, 50_000) {
 		var short, full Record
 		text, ok := r.usualHeader(scan.Text(line), &short)

@@ -2,8 +2,6 @@ package stamp
 
 import (
 	"time"
-
-	"github.com/otelcol-vllm/otelcol-vllm/internal/state"
 )
 
 const (
@@ -18,12 +16,12 @@ const (
 
 // Calendar turns one log's stamps into instants.
 type Calendar struct {
-	last time.Time
-	// extraDay is set once 29 February has followed on in a year that was
+	Last time.Time
+	// ExtraDay is set once 29 February has followed on in a year that was
 	// guessed to have none. The days after it move too, so durations hold.
-	extraDay bool
-	// guessed is set while the year comes from the file's age.
-	guessed bool
+	ExtraDay bool
+	// Guessed is set while the year comes from the file's age.
+	Guessed bool
 
 	// latest is the stamp that was resolved last, and hourStart when its hour began.
 	latest    Stamp
@@ -33,16 +31,16 @@ type Calendar struct {
 // Resolve returns the instant of s. The file was last written at written.
 func (c *Calendar) Resolve(s Stamp, zone *time.Location, written time.Time) time.Time {
 	if s == c.latest {
-		return c.last
+		return c.Last
 	}
 	sameHour := s.inHourOf(&c.latest)
 	c.latest = s
 	into := int64(s.Minute)*60 + int64(s.Second)
-	if !sameHour || c.hourStart+into < c.last.Unix()-int64(disorder/time.Second) {
+	if !sameHour || c.hourStart+into < c.Last.Unix()-int64(disorder/time.Second) {
 		c.hourStart = c.locate(s, zone, written).Unix() - into
 	}
-	c.last = time.Unix(c.hourStart+into, int64(s.Nano)).UTC()
-	return c.last
+	c.Last = time.Unix(c.hourStart+into, int64(s.Nano)).UTC()
+	return c.Last
 }
 
 func (s *Stamp) inHourOf(other *Stamp) bool {
@@ -55,13 +53,13 @@ func (c *Calendar) locate(s Stamp, zone *time.Location, written time.Time) time.
 		zone = time.FixedZone("", int(s.Offset)*60)
 	}
 	// A line with a year among those without, such as Ray's, must not move the clock by a year.
-	if s.Year == 0 || c.guessed {
+	if s.Year == 0 || c.Guessed {
 		if t, ok := c.nearLast(s, zone); ok {
 			return c.disambiguate(t, written)
 		}
 	}
-	c.extraDay, c.guessed = false, s.Year == 0
-	if !c.guessed {
+	c.ExtraDay, c.Guessed = false, s.Year == 0
+	if !c.Guessed {
 		return c.disambiguate(s.in(int(s.Year), zone), written)
 	}
 	for year := written.Year() + 1; ; year-- {
@@ -80,14 +78,14 @@ func (s Stamp) in(year int, zone *time.Location) time.Time {
 // nearLast finds the year in which s is in the same stretch of log as the record before.
 func (c *Calendar) nearLast(s Stamp, zone *time.Location) (time.Time, bool) {
 	leapDay := s.Month == 2 && s.Day == 29
-	for year := c.last.Year() - 1; year <= c.last.Year()+1 && !c.last.IsZero(); year++ {
+	for year := c.Last.Year() - 1; year <= c.Last.Year()+1 && !c.Last.IsZero(); year++ {
 		t := s.in(year, zone)
-		if t.Sub(c.last).Abs() > sameStretch {
+		if t.Sub(c.Last).Abs() > sameStretch {
 			continue
 		}
 		if leapDay && t.Day() != 29 {
-			c.extraDay = true
-		} else if c.extraDay && s.Month > 2 && year == c.last.Year() {
+			c.ExtraDay = true
+		} else if c.ExtraDay && s.Month > 2 && year == c.Last.Year() {
 			t = t.Add(day)
 		}
 		return t, true
@@ -104,19 +102,9 @@ func (c *Calendar) disambiguate(t, written time.Time) time.Time {
 	} else if after := t.Add(time.Hour); after.Hour() == t.Hour() {
 		second = after
 	}
-	writtenInSecond := c.last.IsZero() && written.Sub(second).Abs() < disorder
-	if writtenInSecond || first.Before(c.last.Add(-disorder)) {
+	writtenInSecond := c.Last.IsZero() && written.Sub(second).Abs() < disorder
+	if writtenInSecond || first.Before(c.Last.Add(-disorder)) {
 		return second
 	}
 	return first
-}
-
-// Snapshot returns the stored form of the calendar.
-func (c *Calendar) Snapshot() state.Calendar {
-	return state.Calendar{Last: c.last, ExtraDay: c.extraDay, Guessed: c.guessed}
-}
-
-// RestoreCalendar undoes Snapshot.
-func RestoreCalendar(s state.Calendar) Calendar {
-	return Calendar{last: s.Last, extraDay: s.ExtraDay, guessed: s.Guessed}
 }

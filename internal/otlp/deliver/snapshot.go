@@ -6,13 +6,14 @@ import (
 	"go.opentelemetry.io/collector/pdata/plog"
 	"go.opentelemetry.io/collector/pdata/pmetric"
 	"go.opentelemetry.io/collector/pdata/ptrace"
-
-	"github.com/otelcol-vllm/otelcol-vllm/internal/state"
 )
 
+// Unsent is the batches that the next consumers had not taken at a stop, as OTLP protobuf.
+type Unsent struct{ Metrics, Traces, Logs [][]byte }
+
 // Snapshot returns what is pending.
-func (s *Sender) Snapshot() (*state.Unsent, error) {
-	var saved state.Unsent
+func (s *Sender) Snapshot() (*Unsent, error) {
+	var saved Unsent
 	return &saved, errors.Join(
 		convertAll(&saved.Metrics, s.Pending.Metrics, new(pmetric.ProtoMarshaler).MarshalMetrics),
 		convertAll(&saved.Traces, s.Pending.Traces, new(ptrace.ProtoMarshaler).MarshalTraces),
@@ -20,7 +21,7 @@ func (s *Sender) Snapshot() (*state.Unsent, error) {
 }
 
 // Restore makes saved batches pending again.
-func (s *Sender) Restore(saved *state.Unsent) error {
+func (s *Sender) Restore(saved *Unsent) error {
 	return errors.Join(
 		convertAll(&s.Pending.Metrics, saved.Metrics, new(pmetric.ProtoUnmarshaler).UnmarshalMetrics),
 		convertAll(&s.Pending.Traces, saved.Traces, new(ptrace.ProtoUnmarshaler).UnmarshalTraces),

@@ -17,25 +17,25 @@ func (e *Emitter) Collect(c Collection) (changed bool) {
 	if !e.Metrics || e.LogTime {
 		return false
 	}
-	changed = e.totals.dirty
+	changed = e.totals.Dirty
 	e.tally()
 	// Prometheus sees an increase only between two points.
 	before := c.Now.Add(-e.CollectionInterval / 2)
-	for _, s := range e.totals.series {
-		if s.sentAt.IsZero() {
-			s.start = e.startOf(before)
+	for _, s := range e.totals.Series {
+		if s.SentAt.IsZero() {
+			s.Start = e.startOf(before)
 			if !c.History {
-				e.writeValue(s, s.sent, before)
+				e.writeValue(s, s.Sent, before)
 			}
 		}
-		e.write(s, after(s.sentAt, c.Now))
+		e.write(s, after(s.SentAt, c.Now))
 	}
 	e.forgetChanges()
 	if !c.Gauges {
 		return changed
 	}
 	put := func(k key, value float64) { e.writeGauge(k, value, c.Now) }
-	for _, engine := range e.server.Engines {
+	for _, engine := range e.server.Engines.List {
 		if e.server.Alive() {
 			e.engineGauges(engine, put)
 		}

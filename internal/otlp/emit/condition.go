@@ -1,14 +1,16 @@
 package emit
 
 import (
+	"strings"
+
 	"github.com/otelcol-vllm/otelcol-vllm/internal/metadata/names"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/text/scan"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/syntax"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/tracker"
 )
 
-// Condition sends a change of a condition.
-func (e *Emitter) Condition(c *tracker.ConditionChange) {
+// condition sends a change of a condition.
+func (e *Emitter) condition(c *tracker.ConditionChange) {
 	name := names.EventConditionCleared
 	if c.Raised {
 		name = names.EventConditionRaised
@@ -16,7 +18,7 @@ func (e *Emitter) Condition(c *tracker.ConditionChange) {
 	if !e.sends(name) {
 		return
 	}
-	attrs := e.event(name, e.lineUID(name+string(c.Name)), c.At, severities[c.Level], c.Body, 8, len(c.Advice)).Attributes()
+	attrs := e.event(name, e.lineUID(name+string(c.Name)), c.At, severities[c.Level], strings.TrimSpace(c.Evidence+" "+c.Advice), 8, len(c.Advice)).Attributes()
 	attrs.PutStr(names.AttrConditionName, string(c.Name))
 	if c.Raised {
 		e.putAdvice(attrs, c.Advice, string(c.Name))

@@ -8,6 +8,7 @@ import (
 	"go.opentelemetry.io/collector/pdata/pcommon"
 
 	"github.com/otelcol-vllm/otelcol-vllm/internal/limit"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/record"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/metadata/names"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/text/scan"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/syntax"
@@ -29,6 +30,8 @@ type Options struct {
 	Conditions []tracker.Condition
 	Resource   ResourceOptions
 	Volume     Volume
+	// Forward is the lowest level of the records that are passed on.
+	Forward    scan.Opt[record.Level]
 	RunbookURL string
 	Version    string
 	Outbox     *Outbox
@@ -39,12 +42,9 @@ type Options struct {
 // Emitter writes one server's telemetry. It is that server's sink.
 type Emitter struct {
 	*Options
-	// Live is set while the server's latest record was read as it was written.
-	Live bool
 
-	server *tracker.View
-	dating *Dating
-	totals totals
+	server *tracker.Server
+	totals *Totals
 	index  map[key]*series
 	hot    [32]*series
 	// byModel and changed list the counters and histograms, so that work follows what is served, not all that ever was.
@@ -53,7 +53,6 @@ type Emitter struct {
 	// gaugesOf is the model whose gauges were last written with the log's time.
 	gaugesOf scan.Opt[string]
 
-	identity Identity
 	resource resource
 	metrics  metricsSlot
 	spans    spansSlot
@@ -63,6 +62,41 @@ type Emitter struct {
 }
 
 var _ tracker.Sink = (*Emitter)(nil)
+
+// New returns the emitter of a server. It carries on from totals, which may be empty.
+func New(o *Options, server *tracker.Server, totals *Totals) *Emitter {
+	e := &Emitter{Options: o, server: server, totals: totals}
+	e.reindex()
+	return e
+}
+
+// Event sends what happened to the server.
+func (e *Emitter) Event(event *tracker.Event) {
+	switch what := event.What.(type) {
+	case tracker.Launched:
+		e.starting(event.At)
+	case tracker.CameUp:
+		e.ready(event.At)
+	case tracker.ShutDown:
+		e.stopped(event.At, what)
+	case tracker.SleepChanged:
+		e.sleepChanged(event.At, what)
+	case tracker.AdapterChanged:
+		e.adapterChanged(event.At, what)
+	case *tracker.StartTrace:
+		e.startEnded(what)
+	case *tracker.Failure:
+		e.failed(what)
+	case *tracker.Exception:
+		e.exception(what)
+	case *tracker.ConditionChange:
+		e.condition(what)
+	case *tracker.Finding:
+		e.found(event.At, what)
+	case *tracker.Logged:
+		e.forward(event, what)
+	}
+}
 
 // Skipped passes on a limit that the server ran into.
 func (e *Emitter) Skipped(reason limit.Reason) { e.Options.Skipped(reason) }
@@ -78,7 +112,7 @@ func (e *Emitter) Count(metric string, engine *tracker.Engine, labels names.Labe
 
 // CountResponse counts an access line without sending its event.
 func (e *Emitter) CountResponse(a syntax.AccessLine) {
-	if e.dating.Past && !a.IsQuiet() {
+	if e.server.Dating.Past && !a.IsQuiet() {
 		e.PassedOver.Responses++
 	}
 	e.addOften(names.MetricHTTPRequests, 0, a.Status, a.Method, a.Route, 1)
@@ -90,12 +124,12 @@ func (e *Emitter) Timed(d tracker.Duration) {
 }
 
 // Record counts a record of the log.
-func (e *Emitter) Record(kind RecordKind) {
-	if e.dating.Past {
+func (e *Emitter) Record(kind tracker.RecordKind) {
+	if e.server.Dating.Past {
 		return
 	}
-	e.totals.records[kind]++
-	e.totals.dirty = true
+	e.totals.Records[kind]++
+	e.totals.Dirty = true
 }
 
 // words joins those of its arguments that are not zero. A server's span names

@@ -7,17 +7,18 @@ import (
 	"testing"
 	"time"
 
-	"github.com/otelcol-vllm/otelcol-vllm/internal/state"
-
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"go.opentelemetry.io/collector/pdata/plog"
 	"go.opentelemetry.io/collector/pdata/pmetric"
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
+	"github.com/otelcol-vllm/otelcol-vllm/internal/identity"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/limit"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/stamp"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/metadata"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/text/scan"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/rules"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/syntax"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/tracker"
 )
@@ -27,9 +28,14 @@ var now = time.Date(2026, time.March, 14, 9, 0, 0, 0, time.UTC)
 func newEmitter(model string, skipped limit.Func) *Emitter {
 	o := &Options{
 		Metrics: true, Traces: true, Logs: true, Outbox: &Outbox{}, Skipped: skipped, Volume: Volume{Sample: 1},
-		Resource: ResourceOptions{Switches: metadata.DefaultResourceAttributesConfig()},
+		Resource: ResourceOptions{Switches: SwitchesByName(metadata.DefaultResourceAttributesConfig())},
 	}
-	return Restore(o, Identity{InstanceID: "node:vllm.log"}, &tracker.View{Model: model}, &Dating{}, &state.Totals{})
+	server := &tracker.Server{Model: model}
+	server.Host = &identity.Identity{InstanceID: "node:vllm.log"}
+	server.Dating = &stamp.Dating{}
+	e := New(o, server, &Totals{})
+	server.Attach(&tracker.Config{Rules: rules.Builtin()}, e)
+	return e
 }
 
 func request(id string) *tracker.Request {
@@ -90,13 +96,13 @@ func TestSeriesAreBoundedAndAFormerModelsMakeRoom(t *testing.T) {
 	for status := range limit.MaxSeries + 4 {
 		e.CountResponse(syntax.AccessLine{Status: status})
 	}
-	assert.Len(t, e.totals.series, limit.MaxSeries)
+	assert.Len(t, e.totals.Series, limit.MaxSeries)
 	assert.Equal(t, 5, skips)
 
 	e.Collect(Collection{Now: now})
 	e.server.Model = "new"
 	e.CountResponse(syntax.AccessLine{Status: 200})
-	assert.Len(t, e.totals.series, 2)
+	assert.Len(t, e.totals.Series, 2)
 	assert.Equal(t, 5, skips)
 }
 

@@ -2,9 +2,7 @@ package emit
 
 import (
 	"maps"
-	"math"
 	"slices"
-	"strconv"
 	"time"
 
 	"go.opentelemetry.io/collector/pdata/pcommon"
@@ -39,7 +37,7 @@ func (e *Emitter) Responded(a syntax.AccessLine, at time.Time) {
 		return
 	}
 	id := e.lineUID(names.EventHTTPRequest) // one that is left out takes its number too
-	if !sampled || e.dating.Past {
+	if !sampled || e.server.Dating.Past {
 		return
 	}
 	severity := plog.SeverityNumberInfo
@@ -54,9 +52,9 @@ func (e *Emitter) Responded(a syntax.AccessLine, at time.Time) {
 	attrs.PutInt(names.AttrHTTPResponseStatusCode, int64(a.Status))
 }
 
-// Starting counts a launch.
-func (e *Emitter) Starting(at time.Time) {
-	e.add(key{metric: names.MetricServerStarts}, 1)
+// starting counts a launch.
+func (e *Emitter) starting(at time.Time) {
+	e.add(key{Metric: names.MetricServerStarts}, 1)
 	if e.sends(names.EventServerStarting) {
 		e.linkToStart(e.event(names.EventServerStarting, e.runUID(names.EventServerStarting), at, plog.SeverityNumberInfo, e.subject()+" is starting", 0, 0))
 	}
@@ -69,8 +67,8 @@ func (e *Emitter) subject() string {
 	return "vLLM " + e.server.Version
 }
 
-// Ready sends the settings that the server came up with.
-func (e *Emitter) Ready(at time.Time) {
+// ready sends the settings that the server came up with.
+func (e *Emitter) ready(at time.Time) {
 	if !e.sends(names.EventServerReady) {
 		return
 	}
@@ -93,47 +91,28 @@ func (e *Emitter) Ready(at time.Time) {
 }
 
 func putSetting(attrs pcommon.Map, name, text string) {
-	key := "vllm.config." + name
-	switch syntax.Settings[name] {
-	case syntax.IntSetting:
-		n, err := strconv.ParseInt(text, 10, 64)
-		putInt(attrs, key, scan.Maybe(n, err == nil))
-	case syntax.FloatSetting:
-		f, err := strconv.ParseFloat(text, 64)
-		putDouble(attrs, key, scan.Maybe(f, err == nil && !math.IsNaN(f) && !math.IsInf(f, 0)))
-	case syntax.BoolSetting:
-		attrs.PutBool(key, text == "True")
-	case syntax.StringSetting:
-		attrs.PutStr(key, text)
+	if value := syntax.SettingValue(name, text); value != nil {
+		_ = attrs.PutEmpty("vllm.config." + name).FromRaw(value) // it is of a plain type
 	}
 }
 
-func serverPhase(atStart bool) string {
-	if atStart {
-		return "startup"
-	}
-	return "serving"
-}
-
-// Stopped sends an orderly end.
-func (e *Emitter) Stopped(at time.Time) {
+// stopped sends an orderly end.
+func (e *Emitter) stopped(at time.Time, end tracker.ShutDown) {
 	if !e.sends(names.EventServerStopped) {
 		return
 	}
-	run := &e.server.Run
-	atStart := run.Ready.IsZero() && !run.Began.IsZero()
 	body := e.subject() + " was stopped"
-	if atStart {
+	if end.AtStart {
 		body += " before it was ready"
 	}
-	e.event(names.EventServerStopped, e.runUID(names.EventServerStopped), at, plog.SeverityNumberInfo, body, 1, 0).Attributes().PutStr(names.AttrServerPhase, serverPhase(atStart))
+	e.event(names.EventServerStopped, e.runUID(names.EventServerStopped), at, plog.SeverityNumberInfo, body, 1, 0).Attributes().PutStr(names.AttrServerPhase, tracker.PhaseName(end.AtStart))
 }
 
-// SleepChanged sends that the server fell asleep or woke up.
-func (e *Emitter) SleepChanged(at time.Time) {
+// sleepChanged sends that the server fell asleep or woke up.
+func (e *Emitter) sleepChanged(at time.Time, sleep tracker.SleepChanged) {
 	run := &e.server.Run
 	name, body := names.EventServerSlept, " is asleep, and answers no request until it is woken"
-	if !run.Asleep {
+	if !sleep.Asleep {
 		name, body = names.EventServerWoke, " woke up after "+tracker.Spoken(at.Sub(run.Sleep.Since))
 	}
 	if e.sends(name) {
@@ -141,15 +120,15 @@ func (e *Emitter) SleepChanged(at time.Time) {
 	}
 }
 
-// AdapterChanged counts and sends that a LoRA adapter was loaded or removed.
-func (e *Emitter) AdapterChanged(adapter string, loaded bool, at time.Time) {
+// adapterChanged counts and sends that a LoRA adapter was loaded or removed.
+func (e *Emitter) adapterChanged(at time.Time, adapter tracker.AdapterChanged) {
 	name, verb := names.EventLoraRemoved, "Removed"
-	if loaded {
+	if adapter.Loaded {
 		name, verb = names.EventLoraLoaded, "Loaded"
 		e.Count(names.MetricLoraLoads, nil, names.Labels{}, 1)
 	}
 	if e.sends(name) {
-		record := e.event(name, e.lineUID(name), at, plog.SeverityNumberInfo, verb+" LoRA adapter "+adapter, 1, len(adapter))
-		putStr(record.Attributes(), names.AttrLoraName, adapter)
+		record := e.event(name, e.lineUID(name), at, plog.SeverityNumberInfo, verb+" LoRA adapter "+adapter.Name, 1, len(adapter.Name))
+		putStr(record.Attributes(), names.AttrLoraName, adapter.Name)
 	}
 }

@@ -13,29 +13,27 @@ import (
 	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/tracker"
 )
 
-// Failed counts a death and sends its cause.
-func (e *Emitter) Failed(f *tracker.Failure) {
-	why := &f.Explanation
-	e.countFailure(names.Labels{string(f.Type), serverPhase(f.AtStart), why.Name, string(why.Action)}, f.At)
+// failed counts a death and sends its cause.
+func (e *Emitter) failed(f *tracker.Failure) {
+	e.countFailure(names.Labels{string(f.Family), tracker.PhaseName(f.AtStart), f.Name, string(f.Action)}, f.At)
 	if !e.sends(names.EventServerFailed) {
 		return
 	}
-	record := e.event(names.EventServerFailed, e.runUID(names.EventServerFailed), f.At, plog.SeverityNumberError, e.failureBody(f), 11, causeBytes(f.Cause)+len(why.Advice))
+	record := e.event(names.EventServerFailed, e.runUID(names.EventServerFailed), f.At, plog.SeverityNumberError, e.failureBody(f), 11, causeBytes(f.Cause)+len(f.Advice))
 	attrs := record.Attributes()
-	attrs.PutStr(names.AttrErrorType, string(f.Type))
-	attrs.PutStr(names.AttrServerPhase, serverPhase(f.AtStart))
-	if e.server.Status == tracker.Starting {
-		phase, _ := e.server.Run.Current()
-		attrs.PutStr(names.AttrStartupPhase, string(phase))
+	attrs.PutStr(names.AttrErrorType, string(f.Family))
+	attrs.PutStr(names.AttrServerPhase, tracker.PhaseName(f.AtStart))
+	if f.StartupPhase != "" {
+		attrs.PutStr(names.AttrStartupPhase, string(f.StartupPhase))
 		e.linkToStart(record)
 	}
 	putCause(attrs, f.Cause)
 	putInt(attrs, names.AttrProcessExitCode, f.ExitCode)
-	attrs.PutStr(names.AttrFailureCause, why.Name)
-	attrs.PutStr(names.AttrFailureAction, string(why.Action))
-	attrs.PutStr(names.AttrFailureFingerprint, why.Fingerprint)
-	putStr(attrs, names.AttrAdvice, why.Advice)
-	putStr(attrs, names.AttrRunbookURL, rules.RunbookURL(e.RunbookURL, why.Anchor))
+	attrs.PutStr(names.AttrFailureCause, f.Name)
+	attrs.PutStr(names.AttrFailureAction, string(f.Action))
+	attrs.PutStr(names.AttrFailureFingerprint, f.Fingerprint)
+	putStr(attrs, names.AttrAdvice, f.Advice)
+	putStr(attrs, names.AttrRunbookURL, rules.RunbookURL(e.RunbookURL, f.Anchor))
 	e.putChanges(record)
 }
 
@@ -44,23 +42,22 @@ func (e *Emitter) failureBody(f *tracker.Failure) string {
 	if f.AtStart {
 		what = "failed to start"
 	}
-	if run := &e.server.Run; e.server.Status == tracker.Starting {
-		phase, _ := run.Current()
-		what += fmt.Sprintf(" after %s, in %s", tracker.Spoken(f.At.Sub(run.Began)), phase)
-	} else if load := run.Load.Value; run.Load.Known {
-		what += fmt.Sprintf(" %d running and %d waiting requests", load.Running, load.Waiting)
+	if f.StartupPhase != "" {
+		what += fmt.Sprintf(" after %s, in %s", tracker.Spoken(f.At.Sub(e.server.Run.Began)), f.StartupPhase)
+	} else if load := e.server.Engines.Load; load.Known {
+		what += fmt.Sprintf(" %d running and %d waiting requests", load.Value.Running, load.Value.Waiting)
 	}
 	why := ""
 	if f.Cause != nil {
 		why = ": " + strings.TrimRight(summary(f.Cause), ". ")
 	}
-	return fmt.Sprintf("%s %s (%s)%s. %s", e.subject(), what, f.Type, why, f.Explanation.Advice)
+	return fmt.Sprintf("%s %s (%s)%s. %s", e.subject(), what, f.Family, why, f.Advice)
 }
 
-// Exception counts a traceback, and sends it if it is the run's first of its kind.
-func (e *Emitter) Exception(x *tracker.Exception, first bool) {
+// exception counts a traceback, and sends it if it is the run's first of its kind.
+func (e *Emitter) exception(x *tracker.Exception) {
 	e.Count(names.MetricServerExceptions, nil, names.Labels{x.Type}, float64(x.Count))
-	if !first || !e.sends(names.EventException) {
+	if !x.First || !e.sends(names.EventException) {
 		return
 	}
 	severity := plog.SeverityNumberError

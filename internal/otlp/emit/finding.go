@@ -3,6 +3,7 @@ package emit
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"go.opentelemetry.io/collector/pdata/pcommon"
 	"go.opentelemetry.io/collector/pdata/plog"
@@ -12,8 +13,8 @@ import (
 	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/tracker"
 )
 
-// Found sends a finding.
-func (e *Emitter) Found(f *tracker.Finding) {
+// found sends a finding.
+func (e *Emitter) found(at time.Time, f *tracker.Finding) {
 	if !e.sends(names.EventFinding) {
 		return
 	}
@@ -21,7 +22,7 @@ func (e *Emitter) Found(f *tracker.Finding) {
 	if f.Entry.Level == rules.Warn {
 		severity = plog.SeverityNumberWarn
 	}
-	attrs := e.event(names.EventFinding, e.runUID(names.EventFinding), f.At, severity, f.Body, 4, len(f.Advice)).Attributes()
+	attrs := e.event(names.EventFinding, e.runUID(names.EventFinding), at, severity, f.Evidence+" "+f.Advice, 4, len(f.Advice)).Attributes()
 	attrs.PutStr(names.AttrFindingName, f.Entry.Name)
 	attrs.PutStr(names.AttrFindingLevel, string(f.Entry.Level))
 	e.putAdvice(attrs, f.Advice, f.Entry.Anchor())
@@ -34,12 +35,12 @@ func (e *Emitter) putAdvice(attrs pcommon.Map, advice, anchor string) {
 
 // findingGauges yields the findings of the run. With the log's timestamps, the series of one that is over ends with a zero.
 func (e *Emitter) findingGauges(yield gaugeFunc) {
-	active := e.server.Findings()
-	for _, s := range e.totals.gauges {
-		if s.sent.sum == 0 || s.metric != names.MetricFindingActive {
+	active := e.server.Findings.Active()
+	for _, s := range e.totals.Gauges {
+		if s.Sent.Sum == 0 || s.Metric != names.MetricFindingActive {
 			continue
 		}
-		goesOn := slices.ContainsFunc(active, func(f *rules.Finding) bool { return f.Name == s.labels[0] })
+		goesOn := slices.ContainsFunc(active, func(f *rules.Finding) bool { return f.Name == s.Labels[0] })
 		if !goesOn || e.isFormer(s) {
 			yield(s.key, 0)
 		}

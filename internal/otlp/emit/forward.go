@@ -1,7 +1,8 @@
 package emit
 
 import (
-	"time"
+	"cmp"
+	"strings"
 
 	"go.opentelemetry.io/collector/pdata/plog"
 
@@ -9,15 +10,6 @@ import (
 	"github.com/otelcol-vllm/otelcol-vllm/internal/text/scan"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/tracker"
 )
-
-// Forwarded is a record to pass on. Its texts are already redacted.
-type Forwarded struct {
-	record.Header
-	At            time.Time
-	Process, File string
-	Body          string
-	Traceback     *tracker.Cause
-}
 
 var severities = [...]plog.SeverityNumber{
 	record.NoLevel:  plog.SeverityNumberInfo,
@@ -29,15 +21,23 @@ var severities = [...]plog.SeverityNumber{
 	record.Critical: plog.SeverityNumberFatal,
 }
 
-// Forward sends a record as a structured log, with no event name.
-func (e *Emitter) Forward(f *Forwarded) {
-	if !e.Logs || e.dating.Past || e.currentResource().noEvents {
+// forward sends a record as a structured log, with no event name.
+func (e *Emitter) forward(event *tracker.Event, l *tracker.Logged) {
+	wanted := e.Forward.Known && l.Level >= e.Forward.Value
+	if !wanted || e.server.Dating.Past || e.currentResource().noEvents {
 		return
 	}
-	attrs := e.logRecord(f.At, severities[f.Level], f.Body, 4, len(f.File)+len(f.Process)+causeBytes(f.Traceback)).Attributes()
-	putStr(attrs, "code.file.path", f.File)
-	putInt(attrs, "code.line.number", scan.Maybe(f.Line, f.Line > 0))
-	putStr(attrs, "vllm.process.name", f.Process)
-	putInt(attrs, "process.pid", scan.Maybe(f.PID, f.PID > 0))
-	putCause(attrs, f.Traceback)
+	body := l.Body()
+	var traceback *tracker.Cause
+	if l.Traceback != nil {
+		traceback = l.Traceback()
+		body = cmp.Or(body, strings.TrimSuffix(traceback.Type+": "+traceback.Message, ": "))
+	}
+	process := event.Process
+	attrs := e.logRecord(event.At, severities[l.Level], body, 4, len(l.File)+len(process.Name)+causeBytes(traceback)).Attributes()
+	putStr(attrs, "code.file.path", l.File)
+	putInt(attrs, "code.line.number", scan.Maybe(l.Line, l.Line > 0))
+	putStr(attrs, "vllm.process.name", process.Name)
+	putInt(attrs, "process.pid", scan.Maybe(process.PID, process.PID > 0))
+	putCause(attrs, traceback)
 }

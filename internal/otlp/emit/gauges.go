@@ -41,10 +41,7 @@ func (e *Emitter) engineGauges(engine *tracker.Engine, yield gaugeFunc) {
 	}
 }
 
-var (
-	statuses    = []tracker.Status{tracker.Starting, tracker.Ready, tracker.Stopped, tracker.Failed}
-	timedPhases = []syntax.Phase{syntax.Download, syntax.Weights, syntax.ModelLoad, syntax.Compile, syntax.GraphCapture, syntax.EngineInit}
-)
+var statuses = []tracker.Status{tracker.Starting, tracker.Ready, tracker.Stopped, tracker.Failed}
 
 // serverGauges yields all other gauges.
 func (e *Emitter) serverGauges(yield gaugeFunc) {
@@ -52,7 +49,7 @@ func (e *Emitter) serverGauges(yield gaugeFunc) {
 	start := &server.Run.Start
 	put := func(metric, label string, figure float64) { yield(e.key(metric, nil, names.Labels{label}), figure) }
 	holdsMemory := server.Alive() || e.LogTime
-	for _, engine := range server.Engines {
+	for _, engine := range server.Engines.List {
 		if engine.Capacity.Known && holdsMemory {
 			yield(e.key(names.MetricKVCacheCapacity, engine, names.Labels{}), float64(engine.Capacity.Value))
 		}
@@ -60,7 +57,7 @@ func (e *Emitter) serverGauges(yield gaugeFunc) {
 	if start.MemoryBytes.Known && holdsMemory {
 		put(names.MetricModelMemory, "", float64(start.MemoryBytes.Value))
 	}
-	for _, phase := range timedPhases {
+	for _, phase := range tracker.TimedPhases {
 		if interval, ok := start.Phases[phase]; ok {
 			put(names.MetricStartupDuration, string(phase), interval.Took.Seconds())
 		}
@@ -69,12 +66,12 @@ func (e *Emitter) serverGauges(yield gaugeFunc) {
 		put(names.MetricStartupDuration, string(tracker.Total), start.Took.Value.Seconds())
 	}
 	for _, condition := range e.Conditions {
-		_, raised := server.Raised[condition]
+		_, raised := server.Conditions.Raised[condition]
 		put(names.MetricConditionActive, string(condition), oneIf(raised))
 	}
 	e.findingGauges(yield)
 	if !server.Run.Sleep.Since.IsZero() {
-		put(names.MetricServerAsleep, "", oneIf(server.Run.Asleep && server.Alive()))
+		put(names.MetricServerAsleep, "", oneIf(server.Run.Sleep.Asleep && server.Alive()))
 	}
 	if server.Status != "" {
 		for _, status := range statuses {

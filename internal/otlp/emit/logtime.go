@@ -48,14 +48,14 @@ var flags = []string{names.MetricServerStatus, names.MetricConditionActive, name
 
 // endFormerGauges clears the flags of other models. It forgets their gauges once no point could collide with their last.
 func (e *Emitter) endFormerGauges(at time.Time) {
-	for _, s := range e.totals.gauges {
-		if s.sent.sum != 0 && e.isFormer(s) && slices.Contains(flags, s.metric) {
+	for _, s := range e.totals.Gauges {
+		if s.Sent.Sum != 0 && e.isFormer(s) && slices.Contains(flags, s.Metric) {
 			e.sampleGauge(s.key, 0, at)
 		}
 	}
-	crowded := len(e.totals.gauges) > limit.MaxSeries/8
-	e.totals.gauges = slices.DeleteFunc(e.totals.gauges, func(s *series) bool {
-		old := crowded || at.Sub(s.sentAt) > time.Minute
+	crowded := len(e.totals.Gauges) > limit.MaxSeries/8
+	e.totals.Gauges = slices.DeleteFunc(e.totals.Gauges, func(s *series) bool {
+		old := crowded || at.Sub(s.SentAt) > time.Minute
 		if !old || !e.isFormer(s) {
 			return false
 		}
@@ -66,7 +66,7 @@ func (e *Emitter) endFormerGauges(at time.Time) {
 
 // Sync writes the totals that have changed since the last stats line.
 func (e *Emitter) Sync() {
-	if e.totals.dirty {
+	if e.totals.Dirty {
 		e.Changed(e.server.Now)
 	}
 }
@@ -78,13 +78,13 @@ func (e *Emitter) Rewound(to time.Time) {
 		return
 	}
 	e.Sync()
-	e.totals.gauges = nil
+	e.totals.Gauges = nil
 	if e.startOf(e.server.Now).After(to) {
-		e.totals.series = nil
-		e.totals.epoch = to
+		e.totals.Series = nil
+		e.totals.Epoch = to
 	}
-	for _, s := range e.totals.series {
-		s.sentAt = to.Add(-time.Millisecond)
+	for _, s := range e.totals.Series {
+		s.SentAt = to.Add(-time.Millisecond)
 	}
 	e.reindex()
 }
@@ -101,39 +101,39 @@ func (e *Emitter) sampleSeries(at time.Time) {
 }
 
 func (e *Emitter) sampleOne(s *series, at time.Time) {
-	if s.sentAt.IsZero() {
+	if s.SentAt.IsZero() {
 		e.beginSeries(s, at)
 	}
-	due := at.After(s.sentAt) && !e.isFormer(s)
+	due := at.After(s.SentAt) && !e.isFormer(s)
 	if due || s.changed() {
-		e.write(s, after(s.sentAt, at))
+		e.write(s, after(s.SentAt, at))
 	}
 }
 
 // beginSeries writes a zero before a series' first value, since a back end sees an increase only between two points.
 func (e *Emitter) beginSeries(s *series, at time.Time) {
-	s.start = e.startOf(at)
-	if e.Delta || s.total.sum == 0 {
+	s.Start = e.startOf(at)
+	if e.Delta || s.Total.Sum == 0 {
 		return
 	}
-	lead := min(max(at.Sub(s.start), time.Millisecond), time.Second)
+	lead := min(max(at.Sub(s.Start), time.Millisecond), time.Second)
 	zeroAt := at.Add(-lead)
-	if zeroAt.Before(s.start) {
-		s.start = zeroAt
+	if zeroAt.Before(s.Start) {
+		s.Start = zeroAt
 	}
-	e.writeValue(s, s.sent, zeroAt)
+	e.writeValue(s, s.Sent, zeroAt)
 }
 
 func (e *Emitter) sampleGauge(k key, figure float64, at time.Time) {
 	s := e.index[k]
 	if s == nil {
 		s = &series{key: k}
-		e.totals.gauges = append(e.totals.gauges, s)
+		e.totals.Gauges = append(e.totals.Gauges, s)
 		e.index[k] = s
 	}
-	if at.After(s.sentAt) || figure != s.sent.sum {
-		s.sentAt = after(s.sentAt, at)
-		s.sent.sum = figure
-		e.writeGauge(k, figure, s.sentAt)
+	if at.After(s.SentAt) || figure != s.Sent.Sum {
+		s.SentAt = after(s.SentAt, at)
+		s.Sent.Sum = figure
+		e.writeGauge(k, figure, s.SentAt)
 	}
 }

@@ -31,17 +31,17 @@ func (e *Emitter) define(m pmetric.Metric, name string) {
 }
 
 func (k *key) label(attrs pcommon.Map) {
-	declared := names.Metrics[k.metric]
+	declared := names.Metrics[k.Metric]
 	attrs.EnsureCapacity(4)
-	putStr(attrs, names.AttrGenAIRequestModel, k.model)
-	if k.engine > 0 {
-		attrs.PutInt(names.AttrEngineIndex, int64(k.engine-1))
+	putStr(attrs, names.AttrGenAIRequestModel, k.Model)
+	if k.Engine > 0 {
+		attrs.PutInt(names.AttrEngineIndex, int64(k.Engine-1))
 	}
-	for i, label := range k.labels {
+	for i, label := range k.Labels {
 		putStr(attrs, declared.Labels[i], label)
 	}
-	if k.status != 0 {
-		attrs.PutInt(names.AttrHTTPResponseStatusCode, int64(k.status))
+	if k.Status != 0 {
+		attrs.PutInt(names.AttrHTTPResponseStatusCode, int64(k.Status))
 	}
 	if declared.Kind == names.Histogram {
 		attrs.PutStr(names.AttrGenAIProviderName, provider)
@@ -49,8 +49,8 @@ func (k *key) label(attrs pcommon.Map) {
 }
 
 func (k *key) bytes() int {
-	size := len(k.model)
-	for _, label := range k.labels {
+	size := len(k.Model)
+	for _, label := range k.Labels {
 		size += len(label)
 	}
 	return size
@@ -59,13 +59,13 @@ func (k *key) bytes() int {
 func (e *Emitter) wants(metric string) bool { return !e.Off[metric] && !e.currentResource().noMetrics }
 
 func (e *Emitter) writeGauge(k key, figure float64, at time.Time) {
-	if !e.wants(k.metric) {
+	if !e.wants(k.Metric) {
 		return
 	}
-	point := e.metric(k.metric, k.bytes()).Gauge().DataPoints().AppendEmpty()
+	point := e.metric(k.Metric, k.bytes()).Gauge().DataPoints().AppendEmpty()
 	point.SetTimestamp(e.pointTime(at))
 	k.label(point.Attributes())
-	if names.Metrics[k.metric].Kind == names.IntGauge {
+	if names.Metrics[k.Metric].Kind == names.IntGauge {
 		point.SetIntValue(int64(figure))
 	} else {
 		point.SetDoubleValue(figure)
@@ -74,47 +74,47 @@ func (e *Emitter) writeGauge(k key, figure float64, at time.Time) {
 
 // write sends a series' total, or with deltas what it has gained.
 func (e *Emitter) write(s *series, at time.Time) {
-	e.writeValue(s, s.total, at)
-	if !s.failedAt.IsZero() {
+	e.writeValue(s, s.Total, at)
+	if !s.FailedAt.IsZero() {
 		k := s.key
-		k.metric = names.MetricServerLastFailureTime
-		e.writeGauge(k, float64(s.failedAt.Unix()), at)
+		k.Metric = names.MetricServerLastFailureTime
+		e.writeGauge(k, float64(s.FailedAt.Unix()), at)
 	}
-	s.sent.sum = s.total.sum
-	copy(s.sent.buckets, s.total.buckets)
+	s.Sent.Sum = s.Total.Sum
+	copy(s.Sent.Buckets, s.Total.Buckets)
 }
 
 func (e *Emitter) writeValue(s *series, total value, at time.Time) {
-	start := s.start
+	start := s.Start
 	var base value
 	if e.Delta {
-		base = s.sent
-		if !s.sentAt.IsZero() {
-			start = s.sentAt
+		base = s.Sent
+		if !s.SentAt.IsZero() {
+			start = s.SentAt
 		}
 	}
-	s.sentAt = at
-	if !e.wants(s.metric) {
+	s.SentAt = at
+	if !e.wants(s.Metric) {
 		return
 	}
-	m := e.metric(s.metric, s.bytes())
+	m := e.metric(s.Metric, s.bytes())
 	if m.Type() == pmetric.MetricTypeSum {
 		point := m.Sum().DataPoints().AppendEmpty()
 		point.SetStartTimestamp(e.pointTime(start))
 		point.SetTimestamp(e.pointTime(at))
 		// The total keeps its fraction, so rounding never adds up.
-		point.SetIntValue(whole(total.sum) - whole(base.sum))
+		point.SetIntValue(whole(total.Sum) - whole(base.Sum))
 		s.label(point.Attributes())
 		return
 	}
 	point := m.Histogram().DataPoints().AppendEmpty()
 	point.SetStartTimestamp(e.pointTime(start))
 	point.SetTimestamp(e.pointTime(at))
-	point.SetSum(total.sum - base.sum)
-	point.ExplicitBounds().FromRaw(names.Metrics[s.metric].Bounds)
-	for i, n := range total.buckets {
+	point.SetSum(total.Sum - base.Sum)
+	point.ExplicitBounds().FromRaw(names.Metrics[s.Metric].Bounds)
+	for i, n := range total.Buckets {
 		if e.Delta {
-			n -= base.buckets[i]
+			n -= base.Buckets[i]
 		}
 		point.BucketCounts().Append(n)
 		point.SetCount(point.Count() + n)
@@ -127,7 +127,7 @@ func whole(total float64) int64 { return int64(math.Round(min(total, 1<<62))) }
 // startOf is where a new series starts: at the server's first record, which a
 // second reading of the same log finds again, so that it continues the same series.
 func (e *Emitter) startOf(at time.Time) time.Time {
-	start := e.totals.epoch
+	start := e.totals.Epoch
 	if start.IsZero() {
 		start = e.onSeriesClock(e.server.First)
 	}

@@ -26,7 +26,7 @@ type spanIDs struct {
 
 // ids hashes the server, a name and a start, so that reading a log again gives the same ids.
 func (e *Emitter) ids(name string, start time.Time, ordinal int) (ids spanIDs) {
-	key := append(append(e.scratch[:0], e.identity.InstanceID...), 0)
+	key := append(append(e.scratch[:0], e.server.Host.InstanceID...), 0)
 	key = append(append(key, name...), 0)
 	key = binary.BigEndian.AppendUint64(key, uint64(start.UnixNano()))
 	key = append(binary.BigEndian.AppendUint64(key, uint64(ordinal)), 0)
@@ -56,7 +56,7 @@ func (ids spanIDs) link(record plog.LogRecord) {
 
 // Received sends a request's first event. Its span has the sampling parameters.
 func (e *Emitter) Received(r *tracker.Request) {
-	if e.dating.Past {
+	if e.server.Dating.Past {
 		r.Past = true
 		e.PassedOver.Requests++
 		return
@@ -73,7 +73,7 @@ func (e *Emitter) Received(r *tracker.Request) {
 // Ended counts a request, and sends its span and its last event.
 func (e *Emitter) Ended(r *tracker.Request) {
 	hasNoNewLine := r.Past && r.Outcome == tracker.Unknown
-	if e.dating.Past || hasNoNewLine {
+	if e.server.Dating.Past || hasNoNewLine {
 		return
 	}
 	e.addOften(names.MetricRequestCount, 0, 0, string(r.Outcome), "", 1)

@@ -6,72 +6,56 @@ import (
 
 	"github.com/otelcol-vllm/otelcol-vllm/internal/limit"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/metadata/names"
-	"github.com/otelcol-vllm/otelcol-vllm/internal/state"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/syntax"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/tracker"
 )
 
-// RecordKind indexes the values of `vllm.record.kind`. The numbers are part of the stored format.
-type RecordKind uint8
-
-// The kinds.
-const (
-	StatsRecord RecordKind = iota
-	RequestRecord
-	AccessRecord
-	LifecycleRecord
-	ErrorRecord
-	OtherRecord
-	UnparsedRecord
-	numRecordKinds
-)
-
-var recordKinds = [numRecordKinds]string{"stats", "request", "access", "lifecycle", "error", "other", "unparsed"}
+var recordKinds = [tracker.NumRecordKinds]string{"stats", "request", "access", "lifecycle", "error", "other", "unparsed"}
 
 // key identifies a series. An empty field is an absent attribute.
 type key struct {
-	metric, model string
-	// engine is the engine's index plus one.
-	engine, status int
-	labels         names.Labels
+	Metric, Model string `json:",omitzero"`
+	// Engine is the engine's index plus one.
+	Engine, Status int          `json:",omitzero"`
+	Labels         names.Labels `json:",omitzero"`
 }
 
 // value is a counter's total, or a histogram's sum and buckets.
 type value struct {
-	sum     float64
-	buckets []uint64
+	Sum     float64
+	Buckets []uint64 `json:",omitzero"`
 }
 
 // series is a counter or a histogram, and what was last sent of it.
 type series struct {
 	key
-	total, sent   value
-	start, sentAt time.Time
-	// failedAt is when a series of failures last grew.
-	failedAt time.Time
+	Total, Sent   value
+	Start, SentAt time.Time `json:",omitzero"`
+	// FailedAt is when a series of failures last grew.
+	FailedAt time.Time `json:",omitzero"`
 	// listed is set while the series is in the emitter's list of those that have changed.
 	listed bool
 }
 
-// totals is what an emitter has counted and sent.
-type totals struct {
-	series []*series
-	// records holds counts that have not been added to their series yet, which spares each record a look-up.
-	records [numRecordKinds]int
-	// dirty is set if a total has changed since points were last written.
-	dirty bool
-	// epoch is where new series start, if not at the server's first record.
-	epoch time.Time
-	// gauges is what was last sent of each gauge, with the log's timestamps.
-	gauges []*series
-	// responses numbers those that can be sampled.
-	responses uint64
-	uids      state.UIDs
+// Totals is what an emitter has counted and sent.
+type Totals struct {
+	Series []*series
+	// Records holds counts that have not been added to their series yet, which spares each record a look-up.
+	Records [tracker.NumRecordKinds]int
+	// Dirty is set if a total has changed since points were last written.
+	Dirty bool
+	// Epoch is where new series start, if not at the server's first record.
+	Epoch time.Time `json:",omitzero"`
+	// Gauges is what was last sent of each gauge, with the log's timestamps.
+	Gauges []*series
+	// Responses numbers those that can be sampled.
+	Responses uint64
+	UIDs      uids `json:",omitzero"`
 }
 
 // key names a series of the current model. The engine is nil for one of the whole server.
 func (e *Emitter) key(metric string, engine *tracker.Engine, labels names.Labels) key {
-	return key{metric: metric, model: e.server.Model, engine: engineNumber(engine), labels: labels}
+	return key{Metric: metric, Model: e.server.Model, Engine: engineNumber(engine), Labels: labels}
 }
 
 func engineNumber(engine *tracker.Engine) int {
@@ -83,14 +67,14 @@ func engineNumber(engine *tracker.Engine) int {
 
 func (e *Emitter) reindex() {
 	clear(e.hot[:])
-	e.index = make(map[key]*series, len(e.totals.series)+len(e.totals.gauges))
-	for _, s := range slices.Concat(e.totals.series, e.totals.gauges) {
+	e.index = make(map[key]*series, len(e.totals.Series)+len(e.totals.Gauges))
+	for _, s := range slices.Concat(e.totals.Series, e.totals.Gauges) {
 		e.index[s.key] = s
 	}
 	e.forgetChanges()
 	e.byModel = map[string][]*series{}
-	for _, s := range e.totals.series {
-		e.byModel[s.model] = append(e.byModel[s.model], s)
+	for _, s := range e.totals.Series {
+		e.byModel[s.Model] = append(e.byModel[s.Model], s)
 		if s.changed() {
 			e.noteChange(s)
 		}
@@ -116,17 +100,17 @@ func (e *Emitter) series(k *key) *series {
 	if s := e.index[*k]; s != nil {
 		return s
 	}
-	if len(e.totals.series) >= limit.MaxSeries && !e.retire() {
+	if len(e.totals.Series) >= limit.MaxSeries && !e.retire() {
 		e.Skipped(limit.Series)
 		return nil
 	}
 	s := &series{key: *k}
-	if bounds := names.Metrics[k.metric].Bounds; bounds != nil {
-		s.total.buckets = make([]uint64, len(bounds)+1)
-		s.sent.buckets = make([]uint64, len(bounds)+1)
+	if bounds := names.Metrics[k.Metric].Bounds; bounds != nil {
+		s.Total.Buckets = make([]uint64, len(bounds)+1)
+		s.Sent.Buckets = make([]uint64, len(bounds)+1)
 	}
-	e.totals.series = append(e.totals.series, s)
-	e.byModel[k.model] = append(e.byModel[k.model], s)
+	e.totals.Series = append(e.totals.Series, s)
+	e.byModel[k.Model] = append(e.byModel[k.Model], s)
 	e.index[*k] = s
 	return s
 }
@@ -139,7 +123,7 @@ func (e *Emitter) addOften(metric string, engine, status int, first, second stri
 	}
 	hot := &e.hot[uint(len(metric)+len(first)+3*len(second)+status+engine)%uint(len(e.hot))]
 	s := *hot
-	if s == nil || s.status != status || s.engine != engine || s.labels[0] != first || s.labels[1] != second || s.metric != metric || s.model != e.server.Model {
+	if s == nil || s.Status != status || s.Engine != engine || s.Labels[0] != first || s.Labels[1] != second || s.Metric != metric || s.Model != e.server.Model {
 		*hot = e.add(key{metric, e.server.Model, engine, status, names.Labels{first, second}}, n)
 		return
 	}
@@ -150,25 +134,25 @@ func (e *Emitter) addOften(metric string, engine, status int, first, second stri
 func (e *Emitter) retire() bool {
 	served := len(e.byModel[""]) + len(e.byModel[e.server.Model])
 	// Nothing could go if all are in use or unsent, and the search would be repeated for each new series.
-	if served >= len(e.totals.series) || len(e.changed) >= len(e.totals.series) {
+	if served >= len(e.totals.Series) || len(e.changed) >= len(e.totals.Series) {
 		return false
 	}
-	before := len(e.totals.series)
-	e.totals.series = slices.DeleteFunc(e.totals.series, func(s *series) bool { return e.isFormer(s) && !s.changed() })
-	e.totals.epoch = e.onSeriesClock(e.server.Now)
+	before := len(e.totals.Series)
+	e.totals.Series = slices.DeleteFunc(e.totals.Series, func(s *series) bool { return e.isFormer(s) && !s.changed() })
+	e.totals.Epoch = e.onSeriesClock(e.server.Now)
 	e.reindex()
-	for _, s := range e.totals.series { // what is left is not worth another search until it has been sent
+	for _, s := range e.totals.Series { // what is left is not worth another search until it has been sent
 		e.noteChange(s)
 	}
-	return len(e.totals.series) < before
+	return len(e.totals.Series) < before
 }
 
 func (e *Emitter) isFormer(s *series) bool {
-	return s.model != e.server.Model && s.metric != names.MetricServerStarts && s.metric != names.MetricLogRecords
+	return s.Model != e.server.Model && s.Metric != names.MetricServerStarts && s.Metric != names.MetricLogRecords
 }
 
 func (s *series) changed() bool {
-	return s.sentAt.IsZero() || s.total.sum != s.sent.sum || !slices.Equal(s.total.buckets, s.sent.buckets)
+	return s.SentAt.IsZero() || s.Total.Sum != s.Sent.Sum || !slices.Equal(s.Total.Buckets, s.Sent.Buckets)
 }
 
 // add returns the series that it added to, or nil.
@@ -184,15 +168,15 @@ func (e *Emitter) add(k key, n float64) *series {
 }
 
 func (e *Emitter) grow(s *series, n float64) {
-	if !e.dating.Past {
-		s.total.sum += n
+	if !e.server.Dating.Past {
+		s.Total.Sum += n
 	}
 	e.noteChange(s)
-	e.totals.dirty = true
+	e.totals.Dirty = true
 }
 
 // CountFrom makes new series start at a time, because nothing before it is counted.
-func (e *Emitter) CountFrom(at time.Time) { e.totals.epoch = at }
+func (e *Emitter) CountFrom(at time.Time) { e.totals.Epoch = at }
 
 // countFailure adds a death, and notes its time. One that was read as it happened
 // is dated by the Collector, so that a zone that is not known loses no page.
@@ -202,34 +186,34 @@ func (e *Emitter) countFailure(labels names.Labels, at time.Time) {
 	if s == nil {
 		return
 	}
-	s.failedAt = e.dating.Instant(at)
+	s.FailedAt = e.server.Dating.Instant(at)
 	if e.LogTime {
 		return
 	}
-	s.failedAt = s.failedAt.Add(-e.dating.Ahead)
-	if now := e.Outbox.Observed; e.Live || s.failedAt.After(now) {
-		s.failedAt = now
+	s.FailedAt = s.FailedAt.Add(-e.server.Dating.Ahead)
+	if now := e.Outbox.Observed; e.server.Live || s.FailedAt.After(now) {
+		s.FailedAt = now
 	}
 }
 
 func (e *Emitter) observe(k key, took time.Duration) {
-	if !e.Metrics || e.dating.Past {
+	if !e.Metrics || e.server.Dating.Past {
 		return
 	}
 	if s := e.series(&k); s != nil {
-		bucket, _ := slices.BinarySearch(names.Metrics[k.metric].Bounds, took.Seconds())
-		s.total.buckets[bucket]++
+		bucket, _ := slices.BinarySearch(names.Metrics[k.Metric].Bounds, took.Seconds())
+		s.Total.Buckets[bucket]++
 		e.grow(s, took.Seconds())
 	}
 }
 
 // tally moves the record counts into their series. `unparsed` is there from the start, for alerts.
 func (e *Emitter) tally() {
-	for kind, n := range e.totals.records {
-		if n > 0 || RecordKind(kind) == UnparsedRecord {
-			e.add(key{metric: names.MetricLogRecords, labels: names.Labels{recordKinds[kind]}}, float64(n))
+	for kind, n := range e.totals.Records {
+		if n > 0 || tracker.RecordKind(kind) == tracker.UnparsedRecord {
+			e.add(key{Metric: names.MetricLogRecords, Labels: names.Labels{recordKinds[kind]}}, float64(n))
 		}
 	}
-	clear(e.totals.records[:])
-	e.totals.dirty = false
+	clear(e.totals.Records[:])
+	e.totals.Dirty = false
 }

@@ -4,25 +4,37 @@ import (
 	"encoding/hex"
 	"time"
 
-	"github.com/otelcol-vllm/otelcol-vllm/internal/state"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/tracker"
 )
 
 // An event's uid must be the same whenever its lines are read again. Its own time will not do: a line that has none
 // is dated by its arrival. So the uid is made of a time that the log printed, and the event's number since then.
 
+// uids is what the ids of a server's events are made of.
+type uids struct {
+	// Anchor is the latest time that the log has printed.
+	Anchor time.Time
+	Counts map[string]*eventCount `json:",omitzero"`
+}
+
+// eventCount is the number of events of a kind since a time.
+type eventCount struct {
+	Since  time.Time
+	Events int
+}
+
 // Passed follows each record. The time is zero unless the record has its own.
 func (e *Emitter) Passed(at time.Time) {
 	// Processes that share a log write a little out of order, and a time that came again would give its numbers again.
 	const disorder = time.Minute
-	anchor := &e.totals.uids.Anchor
+	anchor := &e.totals.UIDs.Anchor
 	if e.Logs && !at.IsZero() && (at.After(*anchor) || anchor.Sub(at) > disorder) {
 		*anchor = at
 	}
 }
 
 // lineUID is for an event that follows from the latest lines.
-func (e *Emitter) lineUID(kind string) spanIDs { return e.nextUID(kind, e.totals.uids.Anchor, 0) }
+func (e *Emitter) lineUID(kind string) spanIDs { return e.nextUID(kind, e.totals.UIDs.Anchor, 0) }
 
 // runUID is for an event that a run has once, however long after its lines that is decided.
 func (e *Emitter) runUID(kind string) spanIDs {
@@ -39,17 +51,17 @@ func (e *Emitter) requestUID(r *tracker.Request, event int) spanIDs {
 }
 
 func (e *Emitter) nextUID(kind string, anchor time.Time, ordinal int) spanIDs {
-	uids := &e.totals.uids
-	count := uids.Counts[kind]
+	all := &e.totals.UIDs
+	count := all.Counts[kind]
 	if count == nil {
-		count = &state.EventCount{}
-		if uids.Counts == nil {
-			uids.Counts = map[string]*state.EventCount{}
+		count = &eventCount{}
+		if all.Counts == nil {
+			all.Counts = map[string]*eventCount{}
 		}
-		uids.Counts[kind] = count
+		all.Counts[kind] = count
 	}
 	if !count.Since.Equal(anchor) {
-		*count = state.EventCount{Since: anchor}
+		*count = eventCount{Since: anchor}
 	}
 	count.Events++
 	return e.ids(kind, anchor, ordinal<<32+count.Events)

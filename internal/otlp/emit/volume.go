@@ -34,6 +34,6 @@ func (v Volume) ofEnded(r *tracker.Request) (span, event bool) {
 
 // samplesResponse picks by the response's number, since an access line has no id.
 func (e *Emitter) samplesResponse(a syntax.AccessLine) bool {
-	e.totals.responses++
-	return a.Status >= 400 || e.Volume.sampled(e.totals.responses)
+	e.totals.Responses++
+	return a.Status >= 400 || e.Volume.sampled(e.totals.Responses)
 }

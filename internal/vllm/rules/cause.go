@@ -260,3 +260,15 @@ func (c *Catalogue) Clue(line string) string {
 	}
 	return ""
 }
+
+// PrecedenceOf returns that of the entry with a name. One that is no longer there counts as specific.
+func (c *Catalogue) PrecedenceOf(name string) Precedence {
+	if name == Unknown {
+		return UnknownPrecedence
+	}
+	i := slices.IndexFunc(c.Causes, func(cause *Cause) bool { return cause.Name == name })
+	if i < 0 {
+		return specificOrder
+	}
+	return Diagnosis{Cause: c.Causes[i], catalogue: c}.Precedence()
+}

@@ -1,24 +1,10 @@
 package syntax
 
 import (
-	"bytes"
-	"slices"
-
 	"github.com/otelcol-vllm/otelcol-vllm/internal/text/scan"
 )
 
 // These tell which run a line of a separate standard error file belongs to.
-
-// launchWords has a part of each form of the version and args lines, and of the logo.
-var launchWords = [][]byte{
-	[]byte("vLLM API server version "), []byte("vLLM server version "), []byte("█"), []byte("non-default args: "),
-	[]byte("Namespace("), []byte("Launching "), []byte("batch processing API version "),
-}
-
-// MayHoldLaunch is false if text has none of a launch's first lines.
-func MayHoldLaunch(text []byte) bool {
-	return slices.ContainsFunc(launchWords, func(word []byte) bool { return bytes.Contains(text, word) })
-}
 
 // ServerPID returns the process that uvicorn names, or 0.
 //

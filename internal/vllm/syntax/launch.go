@@ -1,6 +1,9 @@
 package syntax
 
 import (
+	"bytes"
+	"slices"
+
 	"github.com/otelcol-vllm/otelcol-vllm/internal/limit"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/text/pyrepr"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/text/scan"
@@ -22,6 +25,23 @@ const (
 	Batch
 	Script
 )
+
+// Launches reports whether only a new launch prints k. Its engines print their config too, and all its processes a preamble.
+func (k Kind) Launches() bool { return k == Version || k == Logo || k == Args }
+
+// NamesRun reports whether k gives a run's version or its settings.
+func (k Kind) NamesRun() bool { return k == Version || k == Args || k == EngineConfig }
+
+// launchWords has a part of each line whose kind Launches.
+var launchWords = [][]byte{
+	[]byte("vLLM API server version "), []byte("vLLM server version "), []byte("█"), []byte("non-default args: "),
+	[]byte("Namespace("), []byte("Launching "), []byte("batch processing API version "),
+}
+
+// MayHoldLaunch is false if text has none of a launch's first lines.
+func MayHoldLaunch(text []byte) bool {
+	return slices.ContainsFunc(launchWords, func(word []byte) bool { return bytes.Contains(text, word) })
+}
 
 // parseLaunch reads the lines that begin a run in place of the API server's version line.
 func parseLaunch(t scan.Text, m *Message) bool {

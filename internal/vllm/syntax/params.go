@@ -11,8 +11,8 @@ import (
 
 // Sampling is the allow-list of a request's parameters. Stop strings and schemas are content.
 type Sampling struct {
-	Temperature, TopP, TopK, FrequencyPenalty, PresencePenalty scan.Opt[float64]
-	Choices, MaxTokens, Seed                                   scan.Opt[int64]
+	Temperature, TopP, TopK, FrequencyPenalty, PresencePenalty scan.Opt[float64] `json:",omitzero"`
+	Choices, MaxTokens, Seed                                   scan.Opt[int64]   `json:",omitzero"`
 }
 
 // fields reads the labelled values that follow a request's id. Each is read

@@ -1,8 +1,10 @@
 package syntax
 
 import (
+	"math"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/otelcol-vllm/otelcol-vllm/internal/limit"
@@ -161,4 +163,23 @@ func modelName(value scan.Text) string {
 		name = u.Scheme + "://" + u.Host + u.Path
 	}
 	return scan.Cap(name, limit.NameBytes)
+}
+
+// SettingValue returns one of Settings as a number, a bool or a string. It is nil if the text is none.
+func SettingValue(name, text string) any {
+	switch Settings[name] {
+	case IntSetting:
+		if n, err := strconv.ParseInt(text, 10, 64); err == nil {
+			return n
+		}
+	case FloatSetting:
+		if f, err := strconv.ParseFloat(text, 64); err == nil && !math.IsNaN(f) && !math.IsInf(f, 0) {
+			return f
+		}
+	case BoolSetting:
+		return text == "True"
+	case StringSetting:
+		return text
+	}
+	return nil
 }

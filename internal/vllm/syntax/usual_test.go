@@ -9,7 +9,6 @@ import (
 
 	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/envelope"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/record"
-	"github.com/otelcol-vllm/otelcol-vllm/internal/state"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/testutil/fakelog"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/text/pyrepr"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/text/scan"
@@ -55,7 +54,7 @@ func isOneRecord(text string) bool {
 	if scan.IsDigit(text[0]) {
 		header = "INFO:     "
 	}
-	reader := record.RestoreReader(Dialect{}, state.Reader{})
+	reader := record.Reader{Dialect: Dialect{}}
 	reader.Reset(&envelope.Line{Text: scan.Text(header + text)})
 	var rec record.Record
 	reader.Next(&rec)

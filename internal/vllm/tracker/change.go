@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/otelcol-vllm/otelcol-vllm/internal/state"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/syntax"
 )
 
@@ -34,17 +33,26 @@ const (
 	slowerBy    = 30 * time.Second
 )
 
+// GoodStart is what one start is compared with another by.
+type GoodStart struct {
+	Version   string
+	Arguments Arguments
+	// Settings are those that the engine came to, and are nil if it printed none.
+	Settings map[string]string
+	Phases   map[string]time.Duration
+}
+
 // rememberStart keeps the start of a run that ends, if it was a good one.
 func (s *Server) rememberStart() {
 	if s.Run.Start.Took.Known && !s.Run.Ready.IsZero() {
-		s.history.LastGood = s.thisStart()
+		s.LastGood = s.thisStart()
 	}
 }
 
-func (v *View) thisStart() *state.GoodStart {
-	run := &v.Run
-	start := &state.GoodStart{Version: v.Version, Arguments: run.findings.Arguments, Phases: map[string]time.Duration{}}
-	if run.Start.engineProcess.Known {
+func (s *Server) thisStart() *GoodStart {
+	run := &s.Run
+	start := &GoodStart{Version: s.Version, Arguments: run.Arguments, Phases: map[string]time.Duration{}}
+	if run.Start.EngineProcess.Known {
 		start.Settings = map[string]string{}
 		maps.Copy(start.Settings, start.Arguments.Settings)
 		maps.Copy(start.Settings, run.Start.Settings)
@@ -59,12 +67,12 @@ func (v *View) thisStart() *state.GoodStart {
 }
 
 // Changes says how the run's start differs from the last good one before it, one difference to an item.
-func (v *View) Changes() []string {
-	before := v.history.LastGood
-	if before == nil || v.Run.Began.IsZero() {
+func (s *Server) Changes() []string {
+	before := s.LastGood
+	if before == nil || s.Run.Began.IsZero() {
 		return nil
 	}
-	now := v.thisStart()
+	now := s.thisStart()
 	var changes []string
 	if before.Version != "" && before.Version != now.Version {
 		changes = append(changes, fmt.Sprintf("version: %s -> %s", before.Version, now.Version))
@@ -73,7 +81,7 @@ func (v *View) Changes() []string {
 }
 
 // changedSettings compares like with like: an argument such as `auto` is not what the engine makes of it.
-func changedSettings(before, now *state.GoodStart) []string {
+func changedSettings(before, now *GoodStart) []string {
 	old, current := before.Settings, now.Settings
 	engines := old != nil && current != nil
 	if !engines {

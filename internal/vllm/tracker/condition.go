@@ -8,13 +8,14 @@ import (
 
 	"github.com/otelcol-vllm/otelcol-vllm/internal/config"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/record"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/rules"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/syntax"
 )
 
 // Condition is the value of `vllm.condition.name`.
 type Condition string
 
-// A condition is a state of a server that is raised and cleared. Each is one file, which registers it.
+// A condition is a state of a server that is raised and cleared. Each is one file, and is listed in attach.
 // Its wording is in the catalogue.
 type condition interface {
 	name() Condition
@@ -23,29 +24,51 @@ type condition interface {
 	// facts returns the figures that its entry in the catalogue quotes, beside those that all conditions have.
 	facts(s *Server, c *ConditionChange) map[string]string
 
+	// deadline says when onTime can next change something.
+	deadline(s *Server) deadline
 	// onTime is told that time has passed up to now. The message that ends the silence may be nil.
 	onTime(s *Server, now time.Time, next *syntax.Message)
 	// onReport follows each stats line.
 	onReport(s *Server, e *Engine)
-	// onRunEnd comes before the status changes.
-	onRunEnd(s *Server, at time.Time, clean bool)
 }
 
-// ofLiveRun is embedded by a condition that ends with its run. It fills in the methods that one may not need.
-type ofLiveRun Condition
+// plain is embedded by a condition. It fills in the methods that one may not need.
+type plain struct{}
 
-func (c ofLiveRun) name() Condition                          { return Condition(c) }
-func (ofLiveRun) onTime(*Server, time.Time, *syntax.Message) {}
-func (ofLiveRun) onReport(*Server, *Engine)                  {}
-func (c ofLiveRun) onRunEnd(s *Server, at time.Time, _ bool) { s.clear(c.name(), at, nil) }
+func (plain) deadline(*Server) deadline                  { return never }
+func (plain) onTime(*Server, time.Time, *syntax.Message) {}
+func (plain) onReport(*Server, *Engine)                  {}
 
-var conditions []condition
+// Conditions holds which conditions are raised, and what each remembers.
+type Conditions struct {
+	// Raised says since when.
+	Raised    map[Condition]time.Time `json:",omitzero"`
+	CrashLoop crashLoop               `json:",omitzero"`
+	runConditions
 
-func register(c condition) { conditions = append(conditions, c) }
+	all    []condition
+	server *Server
+}
+
+// runConditions begin anew with each run, and are cleared at its end.
+type runConditions struct {
+	Queueing     queueing     `json:",omitzero"`
+	Stalled      stalled      `json:",omitzero"`
+	StartupStuck startupStuck `json:",omitzero"`
+}
+
+func (cs *Conditions) attach(s *Server) {
+	cs.server = s
+	cs.all = []condition{&cs.CrashLoop, kvSaturated{}, longGeneration{}, &cs.Queueing, &cs.Stalled, &cs.StartupStuck}
+}
+
+func (cs *Conditions) newRun() { cs.runConditions = runConditions{} }
 
 // EnabledConditions lists the conditions that are switched on.
 func EnabledConditions(cfg *config.ConditionsConfig) (enabled []Condition) {
-	for _, c := range conditions {
+	var cs Conditions
+	cs.attach(nil)
+	for _, c := range cs.all {
 		if c.enabled(cfg) {
 			enabled = append(enabled, c.name())
 		}
@@ -58,9 +81,9 @@ type ConditionChange struct {
 	Name   Condition
 	Raised bool
 	Level  record.Level
-	// Body ends with Advice, which only a raised condition has.
-	Body, Advice string
-	At           time.Time
+	// Only a raised condition has Advice.
+	Evidence, Advice string
+	At               time.Time
 	// Held is for how long the cause had held, or on clearing how long the condition was raised.
 	Held   time.Duration
 	Engine *Engine
@@ -69,43 +92,77 @@ type ConditionChange struct {
 	silence time.Duration
 }
 
-func (s *Server) checkTime(now time.Time, next *syntax.Message) {
-	for _, c := range conditions {
-		c.onTime(s, now, next)
+func (cs *Conditions) deadline() deadline {
+	next := never
+	for _, c := range cs.all {
+		next = min(next, c.deadline(cs.server))
+	}
+	return next
+}
+
+func (cs *Conditions) onTime(now time.Time, next *syntax.Message) {
+	for _, c := range cs.all {
+		c.onTime(cs.server, now, next)
 	}
 }
 
-// checkReport follows a stats line. The one before it was at previous.
-func (s *Server) checkReport(e *Engine, previous time.Time) {
+// onReport follows a stats line. The one before it was at previous.
+func (cs *Conditions) onReport(e *Engine, previous time.Time) {
 	if e.Reported.Before(previous) { // the log's clock stepped back
-		clear(e.since)
-		s.Run.progress = time.Time{}
+		clear(e.Since)
+		cs.Stalled.Progress = time.Time{}
 	}
-	for _, c := range conditions {
-		c.onReport(s, e)
+	for _, c := range cs.all {
+		c.onReport(cs.server, e)
 	}
 }
 
-func (s *Server) isRaised(name Condition) bool {
-	_, raised := s.Raised[name]
+// onRunEnd comes before the status changes.
+func (cs *Conditions) onRunEnd(at time.Time, clean bool) {
+	cs.CrashLoop.onRunEnd(cs.server, at, clean)
+	for _, c := range cs.all {
+		if c.name() != CrashLoop {
+			cs.clear(c.name(), at, nil)
+		}
+	}
+}
+
+// observeWait follows a line of no known kind, which either reports a wait or shows progress.
+func (cs *Conditions) observeWait(line rules.Line, o *Origin) {
+	s := cs.server
+	wait, groups := s.cfg.Rules.WaitOf(line.Text)
+	switch {
+	case wait == nil:
+		cs.StartupStuck.noteProgress(s, o)
+	case s.Status == Starting:
+		cs.StartupStuck.noteWait(s, wait, o)
+	case wait.Stalls && !line.Foreign:
+		seconds, _ := strconv.Atoi(groups["seconds"]) // the pattern allows only a few digits
+		cs.Stalled.noteHang(s, o.At, time.Duration(seconds)*time.Second)
+	}
+}
+
+func (cs *Conditions) isRaised(name Condition) bool {
+	_, raised := cs.Raised[name]
 	return raised
 }
 
-func (s *Server) raise(c condition, cause ConditionChange) {
-	if s.isRaised(c.name()) || s.Muted || !c.enabled(&s.cfg.Conditions) {
+func (cs *Conditions) raise(c condition, cause ConditionChange) {
+	s := cs.server
+	if cs.isRaised(c.name()) || s.Muted || !c.enabled(&s.cfg.Conditions) {
 		return
 	}
 	change := cause // only this copy escapes, so a condition that is raised already allocates nothing
-	s.Raised[c.name()] = change.At
+	put(&cs.Raised, c.name(), change.At)
 	change.Name = c.name()
 	change.Raised = true
 	change.Level = c.level()
-	s.describeCondition(c, &change)
-	s.sink.Condition(&change)
+	cs.describeCondition(c, &change)
+	s.tell(change.At, &change)
 	s.sink.Changed(change.At)
 }
 
-func (s *Server) describeCondition(c condition, change *ConditionChange) {
+func (cs *Conditions) describeCondition(c condition, change *ConditionChange) {
 	common := map[string]string{"held": Spoken(change.Held)}
 	if e := change.Engine; e != nil {
 		common["report"] = figures(e)
@@ -116,19 +173,19 @@ func (s *Server) describeCondition(c condition, change *ConditionChange) {
 	if change.silence >= min(time.Minute, change.Held/2) && change.silence > 0 {
 		common["silent"] = Spoken(change.silence)
 	}
-	facts := s.runFacts().With(common).With(c.facts(s, change))
-	catalogue := s.catalogue()
+	facts := cs.server.runFacts().With(common).With(c.facts(cs.server, change))
+	catalogue := cs.server.cfg.Rules
 	entry := catalogue.Condition(string(c.name()))
 	change.Advice = catalogue.Advise(entry.Advice, facts)
-	change.Body = catalogue.Advise(entry.Evidence, facts) + " " + change.Advice
+	change.Evidence = catalogue.Advise(entry.Evidence, facts)
 }
 
 // silenceUntil is the time since the last record, or zero if the next record shows that the process lives.
-func (s *Server) silenceUntil(now time.Time, next *syntax.Message) time.Duration {
+func silenceUntil(s *Server, now time.Time, next *syntax.Message) time.Duration {
 	if next != nil {
 		return 0
 	}
-	return now.Sub(s.last)
+	return now.Sub(s.Last)
 }
 
 // flag is a fact that is known only if it holds.
@@ -140,12 +197,13 @@ func flag(holds bool) string {
 }
 
 // clear ends a condition if it is raised. The engine is the one whose report did that, or nil.
-func (s *Server) clear(name Condition, at time.Time, e *Engine) {
-	since, raised := s.Raised[name]
+func (cs *Conditions) clear(name Condition, at time.Time, e *Engine) {
+	s := cs.server
+	since, raised := cs.Raised[name]
 	if !raised {
 		return
 	}
-	delete(s.Raised, name)
+	delete(cs.Raised, name)
 	// A condition that the wall clock raised can be newer than the line that clears it.
 	if at.Before(since) && !elapsed(since, at, time.Minute) {
 		at = since
@@ -155,33 +213,33 @@ func (s *Server) clear(name Condition, at time.Time, e *Engine) {
 	if e != nil {
 		body = fmt.Sprintf("%s cleared after %s: %s.", name, Spoken(held), figures(e))
 	}
-	s.sink.Condition(&ConditionChange{Name: name, Level: record.Info, Body: body, At: at, Held: held, Engine: e})
+	s.tell(at, &ConditionChange{Name: name, Level: record.Info, Evidence: body, At: at, Held: held, Engine: e})
 	s.sink.Changed(at)
 }
 
 // followReports raises a condition whose cause every report of e has shown for wait,
 // and clears it once that is so of no engine.
-func (s *Server) followReports(c condition, e *Engine, shown bool, wait time.Duration) {
-	if !shown && len(e.since) == 0 && len(s.Raised) == 0 {
+func (cs *Conditions) followReports(c condition, e *Engine, shown bool, wait time.Duration) {
+	if !shown && len(e.Since) == 0 && len(cs.Raised) == 0 {
 		return
 	}
 	name := c.name()
 	if !shown {
-		delete(e.since, name)
-	} else if e.since[name].IsZero() {
-		e.since[name] = e.Reported
+		delete(e.Since, name)
+	} else if e.Since[name].IsZero() {
+		put(&e.Since, name, e.Reported)
 	}
-	if s.Status != Ready {
+	if cs.server.Status != Ready {
 		return
 	}
 	holds := func(e *Engine) bool {
-		since, ok := e.since[name]
+		since, ok := e.Since[name]
 		return ok && e.Reported.Sub(since) >= wait
 	}
 	if holds(e) {
-		s.raise(c, ConditionChange{At: e.Reported, Held: e.Reported.Sub(e.since[name]), Engine: e})
-	} else if s.isRaised(name) && !slices.ContainsFunc(s.Engines, holds) {
-		s.clear(name, e.Reported, e)
+		cs.raise(c, ConditionChange{At: e.Reported, Held: e.Reported.Sub(e.Since[name]), Engine: e})
+	} else if cs.isRaised(name) && !slices.ContainsFunc(cs.server.Engines.List, holds) {
+		cs.clear(name, e.Reported, e)
 	}
 }
 
@@ -196,4 +254,12 @@ func figures(e *Engine) string {
 		text += fmt.Sprintf(" on engine %d", e.Index)
 	}
 	return text
+}
+
+// put makes the map if there is none.
+func put[K comparable, V any](m *map[K]V, key K, value V) {
+	if *m == nil {
+		*m = map[K]V{}
+	}
+	(*m)[key] = value
 }

@@ -11,22 +11,21 @@ import (
 // KVSaturated is a KV cache that is full while requests wait.
 const KVSaturated Condition = "kv_saturated"
 
-type kvSaturated struct{ ofLiveRun }
+type kvSaturated struct{ plain }
 
-func init() { register(&kvSaturated{ofLiveRun(KVSaturated)}) }
+func (kvSaturated) name() Condition                           { return KVSaturated }
+func (kvSaturated) level() record.Level                       { return record.Warning }
+func (kvSaturated) enabled(cfg *config.ConditionsConfig) bool { return cfg.KVSaturated.Enabled }
 
-func (*kvSaturated) level() record.Level                       { return record.Warning }
-func (*kvSaturated) enabled(cfg *config.ConditionsConfig) bool { return cfg.KVSaturated.Enabled }
-
-func (c *kvSaturated) onReport(s *Server, e *Engine) {
+func (c kvSaturated) onReport(s *Server, e *Engine) {
 	cfg, r := &s.cfg.Conditions.KVSaturated, &e.Report
 	full := r.KV.Known && r.KV.Value >= cfg.Threshold
-	waits := r.Waiting+r.Swapped.Value > 0 && !s.Run.Asleep
-	s.followReports(c, e, full && waits, cfg.For)
+	waits := r.Waiting+r.Swapped.Value > 0 && !s.Run.Sleep.Asleep
+	s.Conditions.followReports(c, e, full && waits, cfg.For)
 }
 
-func (*kvSaturated) facts(s *Server, c *ConditionChange) map[string]string {
-	facts := map[string]string{"preempts": flag(s.Run.findings.Counts.Preemptions > 0)}
+func (kvSaturated) facts(s *Server, c *ConditionChange) map[string]string {
+	facts := map[string]string{"preempts": flag(s.Findings.Counts.Preemptions > 0)}
 	e := c.Engine
 	const fewRequests = 16
 	if running := e.Report.Running; running > 0 && running <= fewRequests {

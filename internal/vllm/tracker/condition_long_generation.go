@@ -10,19 +10,18 @@ import (
 // LongGeneration is output that goes on and on with no new prompt.
 const LongGeneration Condition = "long_generation"
 
-type longGeneration struct{ ofLiveRun }
+type longGeneration struct{ plain }
 
-func init() { register(&longGeneration{ofLiveRun(LongGeneration)}) }
+func (longGeneration) name() Condition                           { return LongGeneration }
+func (longGeneration) level() record.Level                       { return record.Info }
+func (longGeneration) enabled(cfg *config.ConditionsConfig) bool { return cfg.LongGeneration.Enabled }
 
-func (*longGeneration) level() record.Level                       { return record.Info }
-func (*longGeneration) enabled(cfg *config.ConditionsConfig) bool { return cfg.LongGeneration.Enabled }
-
-func (c *longGeneration) onReport(s *Server, e *Engine) {
+func (c longGeneration) onReport(s *Server, e *Engine) {
 	r := &e.Report
 	onlyGenerates := r.GenerationRate > 0 && r.PromptRate == 0 && r.Running > 0
-	s.followReports(c, e, onlyGenerates, s.cfg.Conditions.LongGeneration.For)
+	s.Conditions.followReports(c, e, onlyGenerates, s.cfg.Conditions.LongGeneration.For)
 }
 
-func (*longGeneration) facts(_ *Server, c *ConditionChange) map[string]string {
+func (longGeneration) facts(_ *Server, c *ConditionChange) map[string]string {
 	return map[string]string{"generation_rate": fmt.Sprintf("%.1f", c.Engine.Report.GenerationRate)}
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/otelcol-vllm/otelcol-vllm/internal/config"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/record"
-	"github.com/otelcol-vllm/otelcol-vllm/internal/state"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/syntax"
 )
 
@@ -17,45 +16,46 @@ const Queueing Condition = "queueing"
 // defaultSequenceLimits are the values that --max-num-seqs has by default, which vLLM does not log.
 var defaultSequenceLimits = []int{128, 256, 1024}
 
-type queueing struct{ ofLiveRun }
+type queueing struct {
+	plain
+	// Queues holds each engine's, by its index.
+	Queues map[int]*queue
+}
 
-func init() { register(&queueing{ofLiveRun(Queueing)}) }
+// queue is what an engine's reports have shown since requests began to wait.
+type queue struct {
+	Reported    time.Time
+	MostRunning int
+	// Prompt and Generation are sums of rates.
+	Prompt, Generation float64
+}
 
+func (*queueing) name() Condition                           { return Queueing }
 func (*queueing) level() record.Level                       { return record.Warning }
 func (*queueing) enabled(cfg *config.ConditionsConfig) bool { return cfg.Queueing.Enabled }
 
 func (c *queueing) onReport(s *Server, e *Engine) {
 	r := &e.Report
 	hasRoom := r.KV.Known && r.KV.Value < s.cfg.Conditions.KVSaturated.Threshold
-	queues := hasRoom && r.Waiting > 0 && !s.Run.Asleep
+	queues := hasRoom && r.Waiting > 0 && !s.Run.Sleep.Asleep
 	if queues {
-		s.extendQueue(e)
+		c.extend(e)
 	}
-	s.followReports(c, e, queues, s.cfg.Conditions.Queueing.For)
+	s.Conditions.followReports(c, e, queues, s.cfg.Conditions.Queueing.For)
 }
 
-func (s *Server) extendQueue(e *Engine) {
-	queue := s.queueOf(e)
-	_, goesOn := e.since[Queueing]
-	if !goesOn || e.missedReports(queue.Reported) {
-		delete(e.since, Queueing)
-		*queue = state.Queue{}
+func (c *queueing) extend(e *Engine) {
+	q := c.Queues[e.Index]
+	_, goesOn := e.Since[Queueing]
+	if q == nil || !goesOn || e.missedReports(q.Reported) {
+		delete(e.Since, Queueing)
+		q = &queue{}
+		put(&c.Queues, e.Index, q)
 	}
-	queue.Reported = e.Reported
-	queue.MostRunning = max(queue.MostRunning, e.Report.Running)
-	queue.Prompt += e.Report.PromptRate
-	queue.Generation += e.Report.GenerationRate
-}
-
-func (s *Server) queueOf(e *Engine) *state.Queue {
-	f := &s.Run.findings
-	if f.Queues == nil {
-		f.Queues = map[int]*state.Queue{}
-	}
-	if f.Queues[e.Index] == nil {
-		f.Queues[e.Index] = &state.Queue{}
-	}
-	return f.Queues[e.Index]
+	q.Reported = e.Reported
+	q.MostRunning = max(q.MostRunning, e.Report.Running)
+	q.Prompt += e.Report.PromptRate
+	q.Generation += e.Report.GenerationRate
 }
 
 // missedReports reports whether the engine was silent for several intervals before its latest report.
@@ -65,20 +65,20 @@ func (e *Engine) missedReports(previous time.Time) bool {
 	if gap <= intervals*defaultInterval {
 		return false
 	}
-	interval, _ := e.window.interval()
+	interval, _ := e.Window.interval()
 	return gap > intervals*interval
 }
 
-func (*queueing) facts(s *Server, c *ConditionChange) map[string]string {
+func (c *queueing) facts(s *Server, change *ConditionChange) map[string]string {
 	const prefillRatio = 10
-	queue := s.queueOf(c.Engine)
+	queue := c.Queues[change.Engine.Index]
 	facts := map[string]string{"most_running": strconv.Itoa(queue.MostRunning)}
-	facts["fetches_kv"] = flag(c.Engine.Report.FetchesKV)
-	if s.Run.findings.Arguments.Form == "" { // any limit may be the one that binds
+	facts["fetches_kv"] = flag(change.Engine.Report.FetchesKV)
+	if s.Run.Arguments.Form == "" { // any limit may be the one that binds
 		return facts
 	}
 	engines := 1
-	if c.Engine.Index == syntax.AllEngines {
+	if change.Engine.Index == syntax.AllEngines {
 		engines = max(1, int(s.numberFact("data_parallel_size")))
 	}
 	running := queue.MostRunning / engines
@@ -90,10 +90,10 @@ func (*queueing) facts(s *Server, c *ConditionChange) map[string]string {
 	if limit == 0 && slices.Contains(defaultSequenceLimits, running) {
 		facts["default_limit"] = strconv.Itoa(running)
 	}
-	if deferred := c.Engine.Report.Deferred.Value; deferred > 0 {
+	if deferred := change.Engine.Report.Deferred.Value; deferred > 0 {
 		facts["deferred"] = strconv.Itoa(deferred)
 	}
-	facts["small_cache"] = flag(s.Run.findings.has(smallKVCache))
+	facts["small_cache"] = flag(s.Findings.has(smallKVCache))
 	facts["mostly_prefill"] = flag(queue.Prompt > prefillRatio*queue.Generation)
 	return facts
 }

@@ -5,54 +5,74 @@ import (
 
 	"github.com/otelcol-vllm/otelcol-vllm/internal/config"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/record"
-	"github.com/otelcol-vllm/otelcol-vllm/internal/state"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/syntax"
 )
 
 // Stalled is an engine that has work and moves no token.
 const Stalled Condition = "stalled"
 
-type stalled struct{ ofLiveRun }
+type stalled struct {
+	plain
+	Hang hang `json:",omitzero"`
+	// Progress is when a request's line last showed tokens moving, and Drained when the last open one closed.
+	Progress, Drained time.Time `json:",omitzero"`
+	// ScriptWentOn is set if an offline run's script has printed since the last stats line.
+	ScriptWentOn bool `json:",omitzero"`
+}
 
-var theStalled = &stalled{ofLiveRun(Stalled)}
+// hang is a serving engine's wait for its workers. It is over if no line renews it by Until.
+type hang struct{ Since, Until time.Time }
 
-func init() { register(theStalled) }
-
+func (*stalled) name() Condition                           { return Stalled }
 func (*stalled) level() record.Level                       { return record.Error }
 func (*stalled) enabled(cfg *config.ConditionsConfig) bool { return cfg.Stalled.Enabled }
 
+func (c *stalled) deadline(s *Server) deadline {
+	next := never
+	if !c.Hang.Until.IsZero() {
+		next = s.after(c.Hang.Until, 0)
+	}
+	for _, e := range s.Engines.List {
+		if e.hasWork() {
+			next = min(next, s.after(e.Moved, s.cfg.Conditions.Stalled.For))
+		}
+	}
+	return next
+}
+
 func (c *stalled) onTime(s *Server, now time.Time, next *syntax.Message) {
-	if !s.mayStall() {
+	if !mayStall(s) {
 		return
 	}
-	if until := s.Run.findings.Hang.Until; !until.IsZero() && now.After(until) {
-		s.Run.findings.Hang = state.Hang{}
-		if !s.anyStuck(now) {
-			s.clear(Stalled, until, nil)
+	if until := c.Hang.Until; !until.IsZero() && now.After(until) {
+		c.Hang = hang{}
+		if !c.anyStuck(s, now) {
+			s.Conditions.clear(Stalled, until, nil)
 		}
 	}
 	wait := s.cfg.Conditions.Stalled.For
-	for _, e := range s.Engines {
-		since, stuck := s.stuckSince(e)
+	for _, e := range s.Engines.List {
+		since, stuck := c.stuckSince(s, e)
 		silence := between(since, now)
 		if stuck && silence >= wait && !e.explainsSilence(next, silence) {
-			s.raise(c, ConditionChange{At: since.Add(wait), Held: wait, Engine: e, silence: s.silenceUntil(now, next)})
+			s.Conditions.raise(c, ConditionChange{At: since.Add(wait), Held: wait, Engine: e, silence: silenceUntil(s, now, next)})
 		}
 	}
 }
 
-func (*stalled) onReport(s *Server, e *Engine) {
+func (c *stalled) onReport(s *Server, e *Engine) {
+	c.ScriptWentOn = false
 	if moving(&e.Report) {
-		s.Run.findings.Hang = state.Hang{}
+		c.Hang = hang{}
 	}
-	if s.Status != Ready || !s.isRaised(Stalled) {
+	if s.Status != Ready || !s.Conditions.isRaised(Stalled) {
 		return
 	}
-	if _, stuck := s.stuckSince(e); stuck && !moving(&e.Report) {
+	if _, stuck := c.stuckSince(s, e); stuck && !moving(&e.Report) {
 		return
 	}
-	if !s.anyStuck(e.Reported) && !s.isHung(e.Reported) {
-		s.clear(Stalled, e.Reported, e)
+	if !c.anyStuck(s, e.Reported) && !c.isHung(s, e.Reported) {
+		s.Conditions.clear(Stalled, e.Reported, e)
 	}
 }
 
@@ -60,35 +80,33 @@ func (*stalled) facts(*Server, *ConditionChange) map[string]string { return nil 
 
 // noteHang is told of a line in which a serving engine says that it has waited another interval for its workers.
 // Only such a line raises the condition, since the wait may have ended just after the last one.
-func (s *Server) noteHang(at time.Time, interval time.Duration) {
-	if !s.mayStall() {
+func (c *stalled) noteHang(s *Server, at time.Time, interval time.Duration) {
+	if !mayStall(s) {
 		return
 	}
-	hang := &s.Run.findings.Hang
-	if at.After(hang.Until) || at.Before(hang.Since) {
-		hang.Since = at.Add(-min(interval, max(0, at.Sub(s.Run.Ready))))
+	if at.After(c.Hang.Until) || at.Before(c.Hang.Since) {
+		c.Hang.Since = at.Add(-min(interval, max(0, at.Sub(s.Run.Ready))))
 	}
-	hang.Until = at.Add(interval * 3 / 2)
+	c.Hang.Until = at.Add(interval * 3 / 2)
 	wait := s.cfg.Conditions.Stalled.For
-	if at.Sub(hang.Since) >= wait {
-		s.raise(theStalled, ConditionChange{At: hang.Since.Add(wait), Held: wait})
+	if at.Sub(c.Hang.Since) >= wait {
+		s.Conditions.raise(c, ConditionChange{At: c.Hang.Since.Add(wait), Held: wait})
 	}
 }
 
-func (s *Server) mayStall() bool {
-	return s.Status == Ready && !s.Run.Asleep && !s.Run.faults.dying()
+func mayStall(s *Server) bool {
+	return s.Status == Ready && !s.Run.Sleep.Asleep && !s.End.dying()
 }
 
 // isHung reports whether the engine has waited for its workers for long enough, and still does.
-func (s *Server) isHung(now time.Time) bool {
-	hang := &s.Run.findings.Hang
-	return !now.After(hang.Until) && now.Sub(hang.Since) >= s.cfg.Conditions.Stalled.For
+func (c *stalled) isHung(s *Server, now time.Time) bool {
+	return !now.After(c.Hang.Until) && now.Sub(c.Hang.Since) >= s.cfg.Conditions.Stalled.For
 }
 
 // anyStuck reports whether some engine's report has had work, and no token, for long enough.
-func (s *Server) anyStuck(now time.Time) bool {
-	for _, e := range s.Engines {
-		if since, stuck := s.stuckSince(e); stuck && now.Sub(since) >= s.cfg.Conditions.Stalled.For {
+func (c *stalled) anyStuck(s *Server, now time.Time) bool {
+	for _, e := range s.Engines.List {
+		if since, stuck := c.stuckSince(s, e); stuck && now.Sub(since) >= s.cfg.Conditions.Stalled.For {
 			return true
 		}
 	}
@@ -104,32 +122,43 @@ func (e *Engine) explainsSilence(next *syntax.Message, silence time.Duration) bo
 	lost := moving(&next.Stats) && moving(&e.Report)
 	// V1 credits a whole prompt when its prefill ends, with hardly an output token beside it.
 	const slowestPrefill, outputShare = 100.0, 0.01
-	interval, _ := e.window.interval()
+	interval, _ := e.Window.interval()
 	prefill := next.Stats.PromptRate*interval >= slowestPrefill*silence.Seconds() && next.Stats.GenerationRate <= outputShare*next.Stats.PromptRate
 	return lost || prefill
 }
 
 // stuckSince returns since when an engine with work has moved no token.
-func (s *Server) stuckSince(e *Engine) (time.Time, bool) {
-	if !e.hasWork() || s.Run.topology.scriptWentOn {
+func (c *stalled) stuckSince(s *Server, e *Engine) (time.Time, bool) {
+	if !e.hasWork() || c.ScriptWentOn {
 		return time.Time{}, false
 	}
 	// An engine reports its last step, so work that ended with its last tokens stays in the report.
 	const lastWindow = 15 * time.Second
-	if !s.Run.drained.IsZero() && !elapsed(e.moved, s.Run.drained, lastWindow) {
+	if !c.Drained.IsZero() && !elapsed(e.Moved, c.Drained, lastWindow) {
 		return time.Time{}, false
 	}
-	if len(s.Engines) == 1 && s.Run.progress.After(e.moved) {
-		return s.Run.progress, true
+	if len(s.Engines.List) == 1 && c.Progress.After(e.Moved) {
+		return c.Progress, true
 	}
-	return e.moved, true
+	return e.Moved, true
 }
 
 // noteProgress is told that a request got tokens. With several engines that says nothing about any one.
-func (s *Server) noteProgress(at time.Time) {
-	s.Run.progress = at
-	s.Run.findings.Hang = state.Hang{}
-	if len(s.Engines) <= 1 {
-		s.clear(Stalled, at, nil)
+func (c *stalled) noteProgress(s *Server, at time.Time) {
+	c.Progress = at
+	c.Hang = hang{}
+	if len(s.Engines.List) <= 1 {
+		s.Conditions.clear(Stalled, at, nil)
+	}
+}
+
+// observeScript looks for a script's own output. It shows that the call into vLLM has returned, whatever work the last report had.
+func (c *stalled) observeScript(s *Server, t *Text, at time.Time) {
+	if s.Status != Ready || !s.offline() || s.Run.Topology.BatchOpen {
+		return
+	}
+	if t.Alone && t.Kind == syntax.Other && syntax.IsScriptOutput(t.Record) {
+		c.ScriptWentOn = true
+		s.Conditions.clear(Stalled, at, nil)
 	}
 }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/otelcol-vllm/otelcol-vllm/internal/config"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/record"
-	"github.com/otelcol-vllm/otelcol-vllm/internal/state"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/rules"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/syntax"
 )
@@ -13,63 +12,81 @@ import (
 // StartupStuck is a start that has gone silent, or prints only that it waits.
 const StartupStuck Condition = "startup_stuck"
 
-type startupStuck struct{ ofLiveRun }
+// startupStuck has the start's latest record that was no waiting line, and what the start has waited for since.
+type startupStuck struct {
+	plain
+	At      time.Time
+	Untimed bool   `json:",omitzero"`
+	Wait    string `json:",omitzero"`
+}
 
-var theStartupStuck = &startupStuck{ofLiveRun(StartupStuck)}
-
-func init() { register(theStartupStuck) }
-
+func (*startupStuck) name() Condition                           { return StartupStuck }
 func (*startupStuck) level() record.Level                       { return record.Warning }
 func (*startupStuck) enabled(cfg *config.ConditionsConfig) bool { return cfg.StartupStuck.Enabled }
 
-func (c *startupStuck) onTime(s *Server, now time.Time, next *syntax.Message) {
+// progress falls back on the last record for a saved state that has none.
+func (c *startupStuck) progress(s *Server) (at time.Time, untimed bool) {
+	if c.At.IsZero() {
+		return s.Last, s.LastUntimed
+	}
+	return c.At, c.Untimed
+}
+
+func (c *startupStuck) deadline(s *Server) deadline {
 	if s.Status != Starting {
-		return
+		return never
 	}
-	progress := s.startProgress()
-	if next != nil && progress.Untimed { // that line may have been printed just now
-		return
+	since, _ := c.progress(s)
+	return s.after(since, s.cfg.Conditions.StartupStuck.For)
+}
+
+func (c *startupStuck) onTime(s *Server, now time.Time, next *syntax.Message) {
+	_, untimed := c.progress(s)
+	mayBeRecent := next != nil && untimed
+	if s.Status == Starting && !mayBeRecent {
+		c.check(s, now, silenceUntil(s, now, next))
 	}
-	c.check(s, now, s.silenceUntil(now, next))
 }
 
 func (c *startupStuck) check(s *Server, now time.Time, silence time.Duration) {
 	wait := s.cfg.Conditions.StartupStuck.For
-	since := s.startProgress().At
+	since, _ := c.progress(s)
 	if now.Sub(since) >= wait && !s.Run.startsSilently() {
-		s.raise(c, ConditionChange{At: since.Add(wait), Held: wait, silence: silence})
+		s.Conditions.raise(c, ConditionChange{At: since.Add(wait), Held: wait, silence: silence})
 	}
 }
 
-// startProgress falls back on the last record for a saved state that has no progress.
-func (s *Server) startProgress() state.Progress {
-	if progress := s.Run.findings.Progress; !progress.At.IsZero() {
-		return progress
+// onMessage leaves the lines of no known kind to observeWait.
+func (c *startupStuck) onMessage(s *Server, m *syntax.Message, o *Origin) {
+	if s.Status == Starting && m.Kind != syntax.Other {
+		c.noteProgress(s, o)
+	} else if s.Status != Starting && len(s.Conditions.Raised) > 0 {
+		s.Conditions.clear(StartupStuck, o.At, nil)
 	}
-	return state.Progress{At: s.last, Untimed: s.lastUntimed}
 }
 
-// noteStartProgress is told of a record that is no waiting line.
-func (s *Server) noteStartProgress(o *Origin) {
-	s.Run.findings.Progress = state.Progress{At: o.At, Untimed: o.Untimed}
-	s.clear(StartupStuck, o.At, nil)
-}
-
-// noteStartWait is told of a waiting line, which also shows that the process lives.
-func (s *Server) noteStartWait(wait *rules.Wait, o *Origin) {
-	progress := &s.Run.findings.Progress
-	if progress.At.IsZero() || progress.Untimed || o.At.Before(progress.At) {
-		progress.At = o.At
-		progress.Untimed = o.Untimed
+// noteProgress is told of a record that is no waiting line.
+func (c *startupStuck) noteProgress(s *Server, o *Origin) {
+	if s.Status == Starting {
+		*c = startupStuck{At: o.At, Untimed: o.Untimed}
+		s.Conditions.clear(StartupStuck, o.At, nil)
 	}
-	progress.Wait = s.catalogue().FirstWait(progress.Wait, wait.Name).Name
-	theStartupStuck.check(s, o.At, 0)
 }
 
-func (*startupStuck) facts(s *Server, _ *ConditionChange) map[string]string {
-	wait := s.catalogue().FirstWait(s.Run.findings.Progress.Wait)
+// noteWait is told of a waiting line, which also shows that the process lives.
+func (c *startupStuck) noteWait(s *Server, wait *rules.Wait, o *Origin) {
+	if c.At.IsZero() || c.Untimed || o.At.Before(c.At) {
+		c.At = o.At
+		c.Untimed = o.Untimed
+	}
+	c.Wait = s.cfg.Rules.FirstWait(c.Wait, wait.Name).Name
+	c.check(s, o.At, 0)
+}
+
+func (c *startupStuck) facts(s *Server, _ *ConditionChange) map[string]string {
+	wait := s.cfg.Rules.FirstWait(c.Wait)
 	if wait == nil {
 		return nil
 	}
-	return map[string]string{"waits_for": wait.For, "wait_advice": s.catalogue().Advise(wait.Advice, s.runFacts())}
+	return map[string]string{"waits_for": wait.For, "wait_advice": s.cfg.Rules.Advise(wait.Advice, s.runFacts())}
 }

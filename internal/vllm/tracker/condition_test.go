@@ -10,7 +10,7 @@ import (
 
 func TestTheCatalogueWordsEveryCondition(t *testing.T) {
 	var inCode, inCatalogue []string
-	for _, c := range conditions {
+	for _, c := range restored(t, "{}", testConfig(), nil).Conditions.all {
 		inCode = append(inCode, string(c.name()))
 	}
 	for _, entry := range rules.Builtin().Conditions {

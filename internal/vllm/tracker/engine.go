@@ -11,6 +11,29 @@ import (
 	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/syntax"
 )
 
+// Engines are those of one run.
+type Engines struct {
+	// List is in the order of their indices, and Latest is the index of the one that reported last.
+	List   []*Engine `json:",omitzero"`
+	Latest int       `json:",omitzero"`
+	// Load is not known before the first report.
+	Load scan.Opt[Load] `json:",omitzero"`
+
+	server *Server
+}
+
+func (es *Engines) newRun() {
+	es.Latest = 0
+	es.Load = scan.Opt[Load]{}
+}
+
+// restartStallClocks leaves the time before it out of any stall.
+func (es *Engines) restartStallClocks(at time.Time) {
+	for _, e := range es.List {
+		e.Moved = at
+	}
+}
+
 // Engine is one data-parallel engine, or the sum of all where the log gives no more.
 type Engine struct {
 	Index int
@@ -23,15 +46,15 @@ type Engine struct {
 	// Overdue is set once the report that follows any with traffic has failed to come. The process may be gone.
 	Overdue bool
 
-	window window
-	// basis says whether input tokens include cache hits: all, computed or unknown.
-	basis string
-	// moved is when a token last moved or work appeared.
-	moved time.Time
-	// since says since when every report has shown a condition's cause.
-	since map[Condition]time.Time
+	Window window
+	// Basis says whether input tokens include cache hits: all, computed or unknown.
+	Basis string
+	// Moved is when a token last moved or work appeared.
+	Moved time.Time
+	// Since says since when every report has shown a condition's cause.
+	Since map[Condition]time.Time `json:",omitzero"`
 	// V0 prints running totals; these are the last that it printed.
-	preempted, drafted, accepted int
+	Preempted, Drafted, Accepted int
 }
 
 // Load is what all engines last reported.
@@ -44,37 +67,33 @@ func (e *Engine) hasWork() bool { return e.Report.Running+e.Report.Waiting+e.Rep
 
 func moving(r *syntax.StatsLine) bool { return r.PromptRate > 0 || r.GenerationRate > 0 }
 
-func (s *Server) engine(index int) *Engine {
-	i, found := slices.BinarySearchFunc(s.Engines, index, func(e *Engine, index int) int { return e.Index - index })
+func (es *Engines) engine(index int) *Engine {
+	i, found := slices.BinarySearchFunc(es.List, index, func(e *Engine, index int) int { return e.Index - index })
 	if found {
-		return s.Engines[i]
+		return es.List[i]
 	}
 	if index >= limit.MaxEngines {
-		s.sink.Skipped(limit.Engines)
+		es.server.sink.Skipped(limit.Engines)
 		return nil
 	}
-	e := &Engine{Index: index, since: map[Condition]time.Time{}}
-	s.Engines = slices.Insert(s.Engines, i, e)
+	e := &Engine{Index: index}
+	es.List = slices.Insert(es.List, i, e)
 	return e
 }
 
-func (s *Server) report(line *syntax.StatsLine, o *Origin) {
-	if moving(line) {
-		s.tokensMoved(o.At)
-	}
-	s.serving(o.At)
-	e := s.engine(line.Engine)
+// report applies a stats line. It returns the engine, or nil if there is no room for it, and when that last reported.
+func (es *Engines) report(line *syntax.StatsLine, o *Origin) (*Engine, time.Time) {
+	e := es.engine(line.Engine)
 	if e == nil {
-		return
+		return nil, time.Time{}
 	}
-	s.Run.lastEngine = e.Index
-	s.Run.topology.scriptWentOn = false
-	s.countTokens(e, line, o)
+	es.Latest = e.Index
+	es.countTokens(e, line, o)
 	if line.Preemptions.Known {
-		s.sink.Count(names.MetricRequestPreemptions, e, names.Labels{}, float64(line.Preemptions.Value))
+		es.server.sink.Count(names.MetricRequestPreemptions, e, names.Labels{}, float64(line.Preemptions.Value))
 	}
 	if moving(line) || !e.hasWork() || o.At.Before(e.Reported) {
-		e.moved = o.At
+		e.Moved = o.At
 	}
 	previous, previousAt := e.Report, e.Reported
 	e.Report, e.Reported = *line, o.At
@@ -85,16 +104,14 @@ func (s *Server) report(line *syntax.StatsLine, o *Origin) {
 	if previous.Swapped.Known {
 		e.Report.Hits = previous.Hits // on V0 they have a line of their own, which follows
 	}
-	s.Run.Load = scan.Some(s.load())
-	s.boundRequests(o.At)
-	s.checkReport(e, previousAt)
-	s.sink.Reported(e, o.At)
+	es.Load = scan.Some(es.sum())
+	return e, previousAt
 }
 
-func (s *Server) load() Load {
+func (es *Engines) sum() Load {
 	var load Load
 	caches := 0
-	for _, e := range s.Engines {
+	for _, e := range es.List {
 		load.Running += e.Report.Running
 		load.Waiting += e.Report.Waiting + e.Report.Swapped.Value
 		if e.Report.KV.Known {
@@ -107,17 +124,18 @@ func (s *Server) load() Load {
 }
 
 // companion applies a line that names no engine to the one that reported last.
-func (s *Server) companion(kind syntax.Kind, c *syntax.Companion, at time.Time) {
-	e := s.engine(s.Run.lastEngine)
+func (es *Engines) companion(kind syntax.Kind, c *syntax.Companion, at time.Time) {
+	s := es.server
+	e := es.engine(es.Latest)
 	switch {
 	case kind == syntax.CacheHits:
 		e.Report.Hits[syntax.PrefixCache], e.Report.Hits[syntax.CPUPrefixCache] = c.GPUHits, c.CPUHits
 	case kind == syntax.Preempted:
-		s.sink.Count(names.MetricRequestPreemptions, e, names.Labels{}, float64(growth(&e.preempted, c.Preemptions)))
+		s.sink.Count(names.MetricRequestPreemptions, e, names.Labels{}, float64(growth(&e.Preempted, c.Preemptions)))
 	case c.Cumulative:
-		s.countDrafts(e, growth(&e.drafted, c.Drafted), growth(&e.accepted, c.Accepted))
+		es.countDrafts(e, growth(&e.Drafted, c.Drafted), growth(&e.Accepted, c.Accepted))
 	default:
-		s.countDrafts(e, c.Drafted, c.Accepted)
+		es.countDrafts(e, c.Drafted, c.Accepted)
 	}
 	if kind == syntax.CacheHits && !e.Reported.IsZero() {
 		s.sink.Reported(e, e.Reported)
@@ -127,33 +145,33 @@ func (s *Server) companion(kind syntax.Kind, c *syntax.Companion, at time.Time) 
 }
 
 // measure applies figures to the engine that reported last.
-func (s *Server) measure(measures []syntax.Measure) {
-	e := s.engine(s.Run.lastEngine)
+func (es *Engines) measure(measures []syntax.Measure) {
+	e := es.engine(es.Latest)
 	for _, m := range measures {
 		if names.Metrics[m.Metric].Kind == names.Counter {
-			s.sink.Count(m.Metric, e, names.Labels{m.Label}, m.Value)
+			es.server.sink.Count(m.Metric, e, names.Labels{m.Label}, m.Value)
 			continue
 		}
 		e.Gauges = slices.DeleteFunc(e.Gauges, func(old syntax.Measure) bool { return old.Metric == m.Metric && old.Label == m.Label })
 		e.Gauges = append(e.Gauges, m)
 	}
 	if !e.Reported.IsZero() {
-		s.sink.Reported(e, e.Reported)
+		es.server.sink.Reported(e, e.Reported)
 	}
 }
 
-func (s *Server) markOverdue(now time.Time) {
+func (es *Engines) markOverdue(now time.Time) {
 	const missedReports, shortest = 3, 30 * time.Second
-	for _, e := range s.Engines {
-		learned, _ := e.window.interval()
-		interval := cmp.Or(s.cfg.StatsInterval, time.Duration(learned*float64(time.Second)))
+	for _, e := range es.List {
+		learned, _ := e.Window.interval()
+		interval := cmp.Or(es.server.cfg.StatsInterval, time.Duration(learned*float64(time.Second)))
 		e.Overdue = moving(&e.Report) && now.Sub(e.Reported) > max(shortest, missedReports*interval)
 	}
 }
 
-func (s *Server) countDrafts(e *Engine, drafted, accepted int) {
-	s.sink.Count(names.MetricSpecDecodeTokens, e, names.Labels{"drafted"}, float64(drafted))
-	s.sink.Count(names.MetricSpecDecodeTokens, e, names.Labels{"accepted"}, float64(accepted))
+func (es *Engines) countDrafts(e *Engine, drafted, accepted int) {
+	es.server.sink.Count(names.MetricSpecDecodeTokens, e, names.Labels{"drafted"}, float64(drafted))
+	es.server.sink.Count(names.MetricSpecDecodeTokens, e, names.Labels{"accepted"}, float64(accepted))
 }
 
 // growth returns what a running total has gained. One that fell began again.
@@ -164,4 +182,15 @@ func growth(last *int, total int) int {
 		return total
 	}
 	return gained
+}
+
+func (es *Engines) capacity(line *syntax.Startup, o *Origin) {
+	const defaultBlockSize, largestBlockSize = 16, 1 << 20
+	size := int64(defaultBlockSize)
+	if b := es.server.Run.BlockSize.Value; b > 0 && b < largestBlockSize {
+		size = b
+	}
+	if e := es.engine(o.Process.EngineIndex()); e != nil {
+		e.Capacity = scan.Some(line.Tokens + line.Blocks*int(size))
+	}
 }

@@ -15,65 +15,74 @@ type Exception struct {
 	Cause
 	Count      int
 	OneRequest bool
-	// incidental is set for one that is no death's cause, such as another program's or a warning's.
-	incidental bool
+	// Incidental is set for one that is no death's cause, such as another program's or a warning's.
+	Incidental bool `json:",omitzero"`
+	// First is set for the run's first of its kind.
+	First bool `json:"-"`
 }
 
-// exception holds a traceback as x. The cause is nil if the traceback has only consequences.
-func (s *Server) exception(b *record.Block, x *Exception, cause *Cause) {
+// exception holds a traceback as held. The cause is nil if the traceback has only consequences.
+func (x *Errors) exception(b *record.Block, held *Exception, cause *Cause) {
 	last := b.Chain[len(b.Chain)-1]
 	if cause == nil && last.Type == "" {
 		return
 	}
 	if cause == nil {
-		cause = s.causeOf(last, b.Time, x.OneRequest)
-		x.incidental = true
+		cause = x.causeOf(last, b.Time, held.OneRequest)
+		held.Incidental = true
 	}
 	if hasFrames(b) || cause.precedence != rules.UnknownPrecedence {
-		x.Cause = *cause
-		s.hold(x)
+		held.Cause = *cause
+		x.hold(held)
 	}
 }
 
-func (s *Server) hold(x *Exception) {
-	for _, e := range s.Run.faults.exceptions {
-		if e.Key == x.Key {
+func (x *Errors) hold(held *Exception) {
+	for _, e := range x.Held {
+		if e.Key == held.Key {
 			e.Count++
 			return
 		}
 	}
-	if len(s.Run.faults.exceptions) >= limit.MaxExceptions {
-		s.sink.Skipped(limit.Exceptions)
+	if len(x.Held) >= limit.MaxExceptions {
+		x.server.sink.Skipped(limit.Exceptions)
 		return
 	}
-	x.Count = 1
-	s.Run.faults.exceptions = append(s.Run.faults.exceptions, x)
+	held.Count = 1
+	x.Held = append(x.Held, held)
 }
 
-func (s *Server) settleExceptions(now time.Time) {
-	for len(s.Run.faults.exceptions) > 0 && s.Run.faults.death == nil && elapsed(s.Run.faults.exceptions[0].At, now, causeWait) {
-		s.send(s.Run.faults.exceptions[0])
-		s.Run.faults.exceptions = s.Run.faults.exceptions[1:]
+func (x *Errors) deadline() deadline {
+	if len(x.Held) == 0 {
+		return never
+	}
+	return x.server.after(x.Held[0].At, causeWait)
+}
+
+func (x *Errors) settle(now time.Time) {
+	for len(x.Held) > 0 && !x.server.End.dying() && elapsed(x.Held[0].At, now, causeWait) {
+		x.send(x.Held[0])
+		x.Held = x.Held[1:]
 	}
 }
 
-func (s *Server) flushExceptions() {
-	for _, e := range s.Run.faults.exceptions {
-		s.send(e)
+func (x *Errors) flush() {
+	for _, e := range x.Held {
+		x.send(e)
 	}
-	s.Run.faults.exceptions = nil
+	x.Held = nil
 }
 
-func (s *Server) send(e *Exception) {
-	first := !slices.Contains(s.Run.faults.seen, e.Key)
-	if first && len(s.Run.faults.seen) >= limit.MaxExceptions {
-		s.sink.Skipped(limit.Exceptions)
+func (x *Errors) send(e *Exception) {
+	e.First = !slices.Contains(x.Sent, e.Key)
+	if e.First && len(x.Sent) >= limit.MaxExceptions {
+		x.server.sink.Skipped(limit.Exceptions)
 		return
 	}
-	if first {
-		s.Run.faults.seen = append(s.Run.faults.seen, e.Key)
+	if e.First {
+		x.Sent = append(x.Sent, e.Key)
 	}
-	s.sink.Exception(e, first)
+	x.server.tellOf(e.Process, e.Position, e.At, e)
 }
 
 // isPartOf reports whether the exception belongs to a death at this time.
@@ -82,17 +91,17 @@ func (e *Exception) isPartOf(death time.Time) bool {
 	return canKill && !elapsed(e.At, death, causeWait)
 }
 
-// exceptionBefore returns the exception that best explains a death at this time, or nil.
-func (f *faults) exceptionBefore(death time.Time) *Cause {
+// before returns the exception that best explains a death at this time, or nil.
+func (x *Errors) before(death time.Time) *Cause {
 	var found *Cause
-	for _, e := range f.exceptions {
-		if e.isPartOf(death) && !e.incidental {
+	for _, e := range x.Held {
+		if e.isPartOf(death) && !e.Incidental {
 			found = best(found, &e.Cause)
 		}
 	}
 	return found
 }
 
-func (f *faults) dropExceptionsOf(death time.Time) {
-	f.exceptions = slices.DeleteFunc(f.exceptions, func(e *Exception) bool { return e.isPartOf(death) })
+func (x *Errors) dropPartsOf(death time.Time) {
+	x.Held = slices.DeleteFunc(x.Held, func(e *Exception) bool { return e.isPartOf(death) })
 }

@@ -23,6 +23,12 @@ const (
 	smallKVCache       = "small_kv_cache"
 )
 
+// counts are a run's totals.
+type counts struct {
+	Posts, ServerErrors, Refusals  int
+	Preemptions, Drafted, Accepted int
+}
+
 // The thresholds. The entries' text in the runbook states them.
 const (
 	manyPreemptions = 10
@@ -32,85 +38,72 @@ const (
 	lowAcceptedPct  = 20
 )
 
-// findInMessage looks for findings in a message that has been applied.
-func (s *Server) findInMessage(m *syntax.Message, o *Origin) {
-	f := &s.Run.findings
+// inMessage looks for findings in a message that has been applied.
+func (f *Findings) inMessage(m *syntax.Message, o *Origin) {
 	kind := m.Kind
-	if kind == syntax.Args || kind == syntax.EngineConfig {
-		f.readSettings(kind, &m.Startup)
-	}
-	if !f.Open && s.hasNamedItself() {
-		s.flushFindings()
-	}
-	if s.Status == Starting && kind != syntax.Other { // observeWait decides about the others
-		s.noteStartProgress(o)
-	} else if s.Status != Starting && len(s.Raised) > 0 {
-		s.clear(StartupStuck, o.At, nil)
+	if !f.Open && f.hasNamedItself() {
+		f.flush()
 	}
 	if kind.IsFrequent() {
 		f.InQuote = false
 	}
 	switch {
 	case kind == syntax.Stats:
-		s.countReport(&m.Stats, o.At)
+		f.countReport(&m.Stats, o.At)
 	case kind == syntax.Access:
-		s.countResponse(&m.Access, o.At)
+		f.countResponse(&m.Access, o.At)
 	case kind.IsRequest():
 		if len(m.Request.Fields) > 0 && !f.has(promptsLogged) && m.Request.ShowsContent() {
-			s.foundByCount(promptsLogged, o.At, figuresOf(1, 1))
+			f.foundByCount(promptsLogged, o.At, figuresOf(1, 1))
 		}
 	case kind == syntax.Preempted:
 		f.Counts.Preemptions = max(f.Counts.Preemptions, m.Companion.Preemptions)
-		s.checkPreemptions(o.At)
+		f.checkPreemptions(o.At)
 	case kind == syntax.SpecDecode:
-		s.countAcceptance(&m.Companion, o.At)
-	case kind.IsLifecycle() && s.mayPrintStart(o.At):
-		for _, found := range s.catalogue().Deduce(s.runFacts()) {
-			s.found(found, o.At)
+		f.countAcceptance(&m.Companion, o.At)
+	case kind.IsLifecycle() && f.mayPrintStart(o.At):
+		for _, found := range f.server.cfg.Rules.Deduce(f.server.runFacts()) {
+			f.found(found, o.At)
 		}
 	}
 }
 
-func (s *Server) countReport(line *syntax.StatsLine, at time.Time) {
-	f := &s.Run.findings
+func (f *Findings) countReport(line *syntax.StatsLine, at time.Time) {
 	if line.Corrupted > 0 && !f.has(nanValues) {
-		s.foundByCount(nanValues, at, figuresOf(line.Corrupted, line.Corrupted))
+		f.foundByCount(nanValues, at, figuresOf(line.Corrupted, line.Corrupted))
 	}
 	if line.Preemptions.Value > 0 {
 		f.Counts.Preemptions += line.Preemptions.Value
-		s.checkPreemptions(at)
+		f.checkPreemptions(at)
 	}
 }
 
-func (s *Server) checkPreemptions(at time.Time) {
-	f := &s.Run.findings
+func (f *Findings) checkPreemptions(at time.Time) {
 	if n := f.Counts.Preemptions; n >= manyPreemptions && !f.has(preemptions) {
-		s.foundByCount(preemptions, at, figuresOf(n, n))
+		f.foundByCount(preemptions, at, figuresOf(n, n))
 	}
 }
 
-func (s *Server) countResponse(line *syntax.AccessLine, at time.Time) {
-	if line.Method != http.MethodPost || line.Use == syntax.Probe || s.Status != Ready || s.Run.faults.dying() {
+func (f *Findings) countResponse(line *syntax.AccessLine, at time.Time) {
+	if line.Method != http.MethodPost || line.Use == syntax.Probe || f.server.Status != Ready || f.server.End.dying() {
 		return
 	}
-	f := &s.Run.findings
 	f.Counts.Posts++
 	if line.Status < http.StatusInternalServerError {
 		return
 	}
 	f.Counts.ServerErrors++
 	if areMany(f.Counts.ServerErrors, f.Counts.Posts) && !f.has(serverErrors) {
-		s.foundByCount(serverErrors, at, figuresOf(f.Counts.ServerErrors, f.Counts.Posts))
+		f.foundByCount(serverErrors, at, figuresOf(f.Counts.ServerErrors, f.Counts.Posts))
 	}
 }
 
-// ObserveBlock counts a traceback if it refuses a request as too long.
-func (s *Server) ObserveBlock(b *record.Block) {
-	f := &s.Run.findings
-	if s.Status != Ready || f.has(contextRefusals) {
+// inTraceback counts a traceback if it refuses a request as too long.
+func (f *Findings) inTraceback(b *record.Block) {
+	if f.server.Status != Ready || f.has(contextRefusals) {
 		return
 	}
-	entry := s.catalogue().Finding(contextRefusals)
+	entry := f.server.cfg.Rules.Finding(contextRefusals)
 	// What follows the first exception can be a client's text.
 	groups, ok := entry.TryException(b.Lead, b.Chain[0].Type, b.Chain[0].Text)
 	if !ok {
@@ -121,24 +114,23 @@ func (s *Server) ObserveBlock(b *record.Block) {
 	if areMany(f.Counts.Refusals, total) {
 		figures := figuresOf(f.Counts.Refusals, total)
 		figures["max_model_len"] = groups["max_model_len"]
-		s.foundByCount(contextRefusals, b.Time, figures)
+		f.foundByCount(contextRefusals, b.Time, figures)
 	}
 }
 
 func areMany(n, total int) bool { return n >= manyRequests && n*100 >= total*manyRequestsPct }
 
-func (s *Server) countAcceptance(line *syntax.Companion, at time.Time) {
-	f := &s.Run.findings
-	counts := &f.Counts
+func (f *Findings) countAcceptance(line *syntax.Companion, at time.Time) {
+	sums := &f.Counts
 	if line.Cumulative {
-		counts.Drafted = 0
-		counts.Accepted = 0
+		sums.Drafted = 0
+		sums.Accepted = 0
 	}
-	counts.Drafted += line.Drafted
-	counts.Accepted += line.Accepted
-	isLow := counts.Drafted >= enoughDrafted && counts.Accepted*100 < counts.Drafted*lowAcceptedPct
+	sums.Drafted += line.Drafted
+	sums.Accepted += line.Accepted
+	isLow := sums.Drafted >= enoughDrafted && sums.Accepted*100 < sums.Drafted*lowAcceptedPct
 	if isLow && !f.has(lowDraftAcceptance) {
-		s.foundByCount(lowDraftAcceptance, at, figuresOf(counts.Accepted, counts.Drafted))
+		f.foundByCount(lowDraftAcceptance, at, figuresOf(sums.Accepted, sums.Drafted))
 	}
 }
 
@@ -150,8 +142,8 @@ func figuresOf(n, total int) map[string]string {
 	}
 }
 
-func (s *Server) foundByCount(name string, at time.Time, figures map[string]string) {
-	if !s.Run.findings.has(name) {
-		s.found(rules.Found{Finding: s.catalogue().Finding(name), Figures: figures}, at)
+func (f *Findings) foundByCount(name string, at time.Time, figures map[string]string) {
+	if !f.has(name) {
+		f.found(rules.Found{Finding: f.server.cfg.Rules.Finding(name), Figures: figures}, at)
 	}
 }

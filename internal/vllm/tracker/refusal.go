@@ -17,25 +17,24 @@ const mostRefusals = 16
 type refusals map[uint64]*Cause
 
 // requestCause is cause for a request's traceback.
-func (s *Server) requestCause(b *record.Block) *Cause {
+func (x *Errors) requestCause(b *record.Block) *Cause {
 	key := wordingOf(b.Chain)
-	if known := s.refusals[key]; known != nil && s.isOnlyCounted(known) {
+	if known := x.refusals[key]; known != nil && x.isOnlyCounted(known) {
 		again := *known
 		again.At = b.Time
 		return &again
 	}
-	cause := s.cause(b.Chain, b.Time, true)
-	if s.refusals == nil || len(s.refusals) >= mostRefusals {
-		s.refusals = refusals{}
+	cause := x.cause(b.Chain, b.Time, true)
+	if x.refusals == nil || len(x.refusals) >= mostRefusals {
+		x.refusals = refusals{}
 	}
-	s.refusals[key] = cause
+	x.refusals[key] = cause
 	return cause
 }
 
 // isOnlyCounted reports whether a cause's event has been sent and it can explain no death, so that its text is not needed again.
-func (s *Server) isOnlyCounted(c *Cause) bool {
-	f := &s.Run.faults
-	return !f.dying() && !endsEngine(c.Family) && slices.Contains(f.seen, c.Key)
+func (x *Errors) isOnlyCounted(c *Cause) bool {
+	return !x.server.End.dying() && !endsEngine(c.Family) && slices.Contains(x.Sent, c.Key)
 }
 
 // wordingOf is the same for chains that differ only in figures.

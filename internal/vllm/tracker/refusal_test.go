@@ -8,7 +8,6 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/record"
-	"github.com/otelcol-vllm/otelcol-vllm/internal/state"
 )
 
 func requestError(at time.Duration, errorType, text string) *record.Block {
@@ -17,25 +16,25 @@ func requestError(at time.Duration, errorType, text string) *record.Block {
 }
 
 func TestARequestErrorIsDiagnosedAnewUntilItsEventIsSent(t *testing.T) {
-	s := Restore(testConfig(), &state.Server{})
+	s := restored(t, "{}", testConfig(), nil)
 	tooLong := func(at time.Duration, tokens int) *Cause {
-		return s.requestCause(requestError(at, "ValueError", fmt.Sprintf("The request has %d input tokens.", tokens)))
+		return s.Errors.requestCause(requestError(at, "ValueError", fmt.Sprintf("The request has %d input tokens.", tokens)))
 	}
 	first := tooLong(0, 5000)
 	assert.Contains(t, tooLong(time.Second, 6000).Message, "6000")
 
-	s.Run.faults.seen = append(s.Run.faults.seen, first.Key)
+	s.Errors.Sent = append(s.Errors.Sent, first.Key)
 	again := tooLong(time.Minute, 7000)
 	assert.Equal(t, first.Key, again.Key)
 	assert.Equal(t, epoch.Add(time.Minute), again.At)
 	assert.NotContains(t, again.Message, "7000")
-	assert.NotEqual(t, first.Key, s.requestCause(requestError(0, "KeyError", "The request has 1 input tokens.")).Key)
+	assert.NotEqual(t, first.Key, s.Errors.requestCause(requestError(0, "KeyError", "The request has 1 input tokens.")).Key)
 }
 
 func TestAnErrorThatCanKillKeepsItsOwnFigures(t *testing.T) {
-	s := Restore(testConfig(), &state.Server{})
+	s := restored(t, "{}", testConfig(), nil)
 	const oom = "CUDA out of memory. Tried to allocate %d.00 GiB."
-	first := s.requestCause(requestError(0, "torch.OutOfMemoryError", fmt.Sprintf(oom, 2)))
-	s.Run.faults.seen = append(s.Run.faults.seen, first.Key)
-	assert.Contains(t, s.requestCause(requestError(0, "torch.OutOfMemoryError", fmt.Sprintf(oom, 3))).Message, "3.00 GiB")
+	first := s.Errors.requestCause(requestError(0, "torch.OutOfMemoryError", fmt.Sprintf(oom, 2)))
+	s.Errors.Sent = append(s.Errors.Sent, first.Key)
+	assert.Contains(t, s.Errors.requestCause(requestError(0, "torch.OutOfMemoryError", fmt.Sprintf(oom, 3))).Message, "3.00 GiB")
 }

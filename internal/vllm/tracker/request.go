@@ -2,6 +2,7 @@ package tracker
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -39,136 +40,142 @@ type Request struct {
 	// ID is empty while only metrics are wanted.
 	ID        string
 	Operation string
+	Key       uint64
 	Start     time.Time
+	// Precise is set if Start is finer than a second, and Past by a sink that passed over its arrival.
+	Precise, Past bool `json:",omitzero"`
 	// Ordinal tells apart requests that start at the same instant, whose ids may be equal.
-	Ordinal int
+	Ordinal int `json:",omitzero"`
 	// End is also set on an open request, once an idle report has bounded it.
-	End       time.Time
-	Timing    Timing
-	Outcome   Outcome
-	ErrorType string
-	Parent    Parent
-	// Past is set by a sink that passed over its arrival.
-	Past bool
+	End       time.Time `json:",omitzero"`
+	Timing    Timing    `json:",omitzero"`
+	Outcome   Outcome   `json:",omitzero"`
+	ErrorType string    `json:",omitzero"`
+	Parent    Parent    `json:",omitzero"`
 
-	Sampling     syntax.Sampling
-	LoRA         string
-	Arrival      scan.Opt[Load]
-	InputTokens  scan.Opt[int]
-	OutputTokens scan.Opt[int]
-	FirstToken   scan.Opt[time.Duration]
+	Sampling                  syntax.Sampling         `json:",omitzero"`
+	Arrival                   scan.Opt[Load]          `json:",omitzero"`
+	InputTokens, OutputTokens scan.Opt[int]           `json:",omitzero"`
+	FirstToken                scan.Opt[time.Duration] `json:",omitzero"`
+	FinishReasons             []string                `json:",omitzero"`
+	LoRA, Prompt, Output      string                  `json:",omitzero"`
+	Streamed, OutputCut       bool                    `json:",omitzero"`
 
-	FinishReasons []string
-	Prompt        string
-	Output        string
-
-	key uint64
-	// precise is set if Start is finer than a second.
-	precise, streamed, outputCut bool
-	older, newer, sameSlot       *Request
+	older, newer, sameSlot *Request
 }
 
 // Hash is the same for a request whenever its log is read, and evenly spread.
-func (r *Request) Hash() uint64 { return r.key + uint64(r.Start.Unix()) + uint64(r.Ordinal)<<32 }
+func (r *Request) Hash() uint64 { return r.Key + uint64(r.Start.Unix()) + uint64(r.Ordinal)<<32 }
 
-// requests are those of one server.
-type requests struct {
-	open table
-	// closing have had a closing line, and wait a moment for the others that belong to it.
-	closing table
-	ended   recent
-	// details is what a DEBUG line said about the request that is about to be received.
-	details *Request
-	// bounded is when an idle report last bounded requests that are still open.
-	bounded time.Time
-	// lastStart and ordinal number the requests of one instant.
-	lastStart time.Time
-	ordinal   int
+// Requests are those of one server.
+type Requests struct {
+	Open table `json:",omitzero"`
+	// Closing have had a closing line, and wait a moment for the others that belong to it.
+	Closing table  `json:",omitzero"`
+	Recent  recent `json:",omitzero"`
+	// Details is what a DEBUG line said about the request that is about to be received.
+	Details *Request `json:",omitzero"`
+	// Bounded is when an idle report last bounded requests that are still open.
+	Bounded time.Time `json:",omitzero"`
+	// LastStart and Ordinal number the requests of one instant.
+	LastStart time.Time `json:",omitzero"`
+	Ordinal   int       `json:",omitzero"`
+	// These say which of a request's lines the run prints.
+	LogsReceived, LogsSuccess, LogsEveryEnd bool `json:",omitzero"`
+	// HeldDurations wait for LogsSuccess.
+	HeldDurations []Duration `json:",omitzero"`
+
+	server *Server
+}
+
+func (q *Requests) newRun() {
+	q.LogsReceived = false
+	q.LogsSuccess = false
+	q.LogsEveryEnd = false
+	q.HeldDurations = nil
 }
 
 // contentBytes leaves room for the JSON around a prompt or an output.
 const contentBytes = limit.TextBytes - 200
 
-func (s *Server) request(kind syntax.Kind, line *syntax.Request, o *Origin) {
-	s.serving(o.At)
+func (q *Requests) request(kind syntax.Kind, line *syntax.Request, o *Origin) {
 	switch kind {
 	case syntax.Details:
-		s.requests.details = &Request{key: syntax.IDKey(line.ID)}
-		s.readInput(s.requests.details, line)
+		q.Details = &Request{Key: syntax.IDKey(line.ID)}
+		q.readInput(q.Details, line)
 	case syntax.Received:
-		s.receive(line.ID, line, o)
+		q.receive(line.ID, line, o)
 	case syntax.Added:
-		s.added(line.ID, o)
+		q.added(line.ID, o)
 	case syntax.OutputDetails:
-		if r := s.requests.find(line.ID); r != nil {
-			s.readOutput(r, line)
+		if r := q.find(line.ID); r != nil {
+			q.readOutput(r, line)
 		}
 	case syntax.Delta:
-		s.delta(line, o)
+		q.delta(line, o)
 	case syntax.Aborted:
-		s.abort(line, o)
+		q.abort(line, o)
 	default:
-		s.closeByLine(kind, line.ID, line, o)
+		q.closeByLine(kind, line.ID, line, o)
 	}
 }
 
 // added opens a request in a program that embeds the engine, and so prints no Received line.
-func (s *Server) added(id scan.Text, o *Origin) {
-	if s.requests.find(id) != nil || !syntax.IsPlainID(id) {
+func (q *Requests) added(id scan.Text, o *Origin) {
+	if q.find(id) != nil || !syntax.IsPlainID(id) {
 		return
 	}
-	if s.Run.logsReceived && s.requests.endedRecently(id) {
+	if q.LogsReceived && q.endedRecently(id) {
 		return
 	}
-	s.receive(syntax.ExternalID(id), nil, o)
+	q.receive(syntax.ExternalID(id), nil, o)
 }
 
-func (s *Server) receive(id scan.Text, line *syntax.Request, o *Origin) {
-	q := &s.requests
-	r := s.newRequest(id, o)
-	if earlier := q.closing.get(r.key); earlier != nil {
-		s.release(earlier)
+func (q *Requests) receive(id scan.Text, line *syntax.Request, o *Origin) {
+	s := q.server
+	r := q.newRequest(id, o)
+	if earlier := q.Closing.get(r.Key); earlier != nil {
+		q.release(earlier)
 	}
-	if earlier := q.open.get(r.key); earlier != nil { // clients reuse their ids
-		s.abandon(earlier)
+	if earlier := q.Open.get(r.Key); earlier != nil { // clients reuse their ids
+		q.abandon(earlier)
 	}
-	if q.open.size >= s.cfg.MaxOpen {
+	if q.Open.size >= s.cfg.MaxOpen {
 		s.sink.Skipped(limit.OpenRequests)
-		s.abandon(q.open.oldest)
+		q.abandon(q.Open.oldest)
 	}
-	r.Arrival = s.Run.Load
-	if q.details != nil && q.details.key == r.key {
-		r.Prompt, r.InputTokens = q.details.Prompt, q.details.InputTokens
+	r.Arrival = s.Engines.Load
+	if q.Details != nil && q.Details.Key == r.Key {
+		r.Prompt, r.InputTokens = q.Details.Prompt, q.Details.InputTokens
 	}
-	q.details = nil
+	q.Details = nil
 	if line != nil {
-		s.Run.logsReceived = true
-		s.readInput(r, line)
+		q.LogsReceived = true
+		q.readInput(r, line)
 		r.Sampling = line.Sampling
 		if line.LoRA != nil && syntax.IsPlainID(id) {
 			r.LoRA = strings.Join(strings.Fields(pyrepr.Unquote(line.LoRA, limit.NameBytes)), " ")
 		}
 	}
-	s.Run.drained = time.Time{}
-	q.open.add(r)
+	s.Conditions.Stalled.Drained = time.Time{}
+	q.Open.add(r)
 	s.sink.Received(r)
 }
 
-func (s *Server) newRequest(id scan.Text, o *Origin) *Request {
-	q := &s.requests
-	q.ordinal++
-	if !o.At.Equal(q.lastStart) {
-		q.lastStart, q.ordinal = o.At, 0
+func (q *Requests) newRequest(id scan.Text, o *Origin) *Request {
+	q.Ordinal++
+	if !o.At.Equal(q.LastStart) {
+		q.LastStart, q.Ordinal = o.At, 0
 	}
 	r := spareRequests.Get().(*Request)
 	*r = Request{}
-	r.key = syntax.IDKey(id)
+	r.Key = syntax.IDKey(id)
 	r.Operation, _ = syntax.Operation(id)
 	r.Start = o.At
-	r.Ordinal = q.ordinal
-	r.precise = o.Precise
-	if s.cfg.Texts {
-		r.ID = syntax.ExportID(id, r.key)
+	r.Ordinal = q.Ordinal
+	r.Precise = o.Precise
+	if q.server.cfg.Texts {
+		r.ID = syntax.ExportID(id, r.Key)
 		r.Parent = parentOf(o.Context)
 	}
 	return r
@@ -178,54 +185,54 @@ func (s *Server) newRequest(id scan.Text, o *Origin) *Request {
 var spareRequests = sync.Pool{New: func() any { return new(Request) }}
 
 // finish sends a request that has left its table, and must not be used again.
-func (s *Server) finish(r *Request) {
-	if s.cfg.Texts && r.ID == "" { // it arrived before a restart that wired spans or events
-		r.ID = syntax.ExportID(nil, r.key)
+func (q *Requests) finish(r *Request) {
+	if q.server.cfg.Texts && r.ID == "" { // it arrived before a restart that wired spans or events
+		r.ID = syntax.ExportID(nil, r.Key)
 	}
-	s.requests.ended.add(r.key)
-	s.sink.Ended(r)
+	q.Recent.add(r.Key)
+	q.server.sink.Ended(r)
 	spareRequests.Put(r)
 }
 
-func (s *Server) readInput(r *Request, line *syntax.Request) {
-	if line.InputTokens.Known && !s.mayBeCut(line.InputTokens, line) {
+func (q *Requests) readInput(r *Request, line *syntax.Request) {
+	if line.InputTokens.Known && !q.mayBeCut(line.InputTokens, line) {
 		r.InputTokens = line.InputTokens
 	}
-	if s.cfg.CaptureContent && line.Text != nil {
-		r.Prompt = s.content(line.Text)
+	if q.server.cfg.CaptureContent && line.Text != nil {
+		r.Prompt = q.content(line.Text)
 	}
 }
 
 // mayBeCut reports whether a list is as long as --max-log-len allows, which leaves no mark.
-func (s *Server) mayBeCut(tokens scan.Opt[int], line *syntax.Request) bool {
-	return !line.Counted && s.Run.maxLogLen.Known && int64(tokens.Value) >= s.Run.maxLogLen.Value
+func (q *Requests) mayBeCut(tokens scan.Opt[int], line *syntax.Request) bool {
+	return !line.Counted && q.server.Run.MaxLogLen.Known && int64(tokens.Value) >= q.server.Run.MaxLogLen.Value
 }
 
 // content reads past the cap, so that a key which straddles it is still recognised.
-func (s *Server) content(literal scan.Text) string {
-	return scan.Cap(s.redactor.Secrets(pyrepr.Unquote(literal, 2*contentBytes)), contentBytes)
+func (q *Requests) content(literal scan.Text) string {
+	return scan.Cap(q.server.Redaction.Secrets(pyrepr.Unquote(literal, 2*contentBytes)), contentBytes)
 }
 
-func (s *Server) delta(line *syntax.Request, o *Origin) {
-	s.noteProgress(o.At)
-	s.logsSuccess()
-	r := s.requests.find(line.ID)
+func (q *Requests) delta(line *syntax.Request, o *Origin) {
+	q.server.Conditions.Stalled.noteProgress(q.server, o.At)
+	q.noteSuccess()
+	r := q.find(line.ID)
 	if r == nil || r.Outcome != "" {
 		return
 	}
-	if !r.streamed && r.precise && o.Precise && !o.At.Before(r.Start) {
+	if !r.Streamed && r.Precise && o.Precise && !o.At.Before(r.Start) {
 		r.FirstToken = scan.Some(o.At.Sub(r.Start))
 	}
-	r.streamed = true
+	r.Streamed = true
 	r.End = time.Time{}
-	s.readOutput(r, line)
+	q.readOutput(r, line)
 }
 
-func (s *Server) readOutput(r *Request, line *syntax.Request) {
+func (q *Requests) readOutput(r *Request, line *syntax.Request) {
 	const mostReasons = 128
 	if line.OutputTokens.Known {
-		r.outputCut = r.outputCut || s.mayBeCut(line.OutputTokens, line)
-		r.OutputTokens = scan.Maybe(r.OutputTokens.Value+line.OutputTokens.Value, !r.outputCut)
+		r.OutputCut = r.OutputCut || q.mayBeCut(line.OutputTokens, line)
+		r.OutputTokens = scan.Maybe(r.OutputTokens.Value+line.OutputTokens.Value, !r.OutputCut)
 	}
 	if reason := syntax.FinishReason(line.FinishReason); reason != "" && len(r.FinishReasons) < mostReasons {
 		r.FinishReasons = append(r.FinishReasons, reason)
@@ -233,18 +240,46 @@ func (s *Server) readOutput(r *Request, line *syntax.Request) {
 }
 
 // abort splits a list at its commas, unless they are part of one client's id.
-func (s *Server) abort(line *syntax.Request, o *Origin) {
-	if !line.List || s.requests.find(line.ID) != nil {
-		s.closeByLine(syntax.Aborted, line.ID, line, o)
+func (q *Requests) abort(line *syntax.Request, o *Origin) {
+	if !line.List || q.find(line.ID) != nil {
+		q.closeByLine(syntax.Aborted, line.ID, line, o)
 		return
 	}
 	words := bytes.IndexByte(line.ID, ' ') >= 0
 	for id := range bytes.SplitSeq(line.ID, []byte(",")) {
-		if words && s.requests.find(id) == nil { // a piece of an id, or of other text
+		if words && q.find(id) == nil { // a piece of an id, or of other text
 			continue
 		}
 		if len(id) > 0 {
-			s.closeByLine(syntax.Aborted, id, line, o)
+			q.closeByLine(syntax.Aborted, id, line, o)
 		}
 	}
+}
+
+// find returns the request that a line names, whether it is open or has just been closed.
+func (q *Requests) find(id scan.Text) *Request {
+	if r := q.get(syntax.IDKey(id)); r != nil {
+		return r
+	}
+	for _, candidate := range syntax.IDCandidates(id) {
+		if len(candidate) == len(id) {
+			continue
+		}
+		if r := q.get(syntax.IDKey(candidate)); r != nil {
+			return r
+		}
+	}
+	return nil
+}
+
+func (q *Requests) get(key uint64) *Request {
+	if r := q.Open.get(key); r != nil {
+		return r
+	}
+	return q.Closing.get(key)
+}
+
+func (q *Requests) endedRecently(id scan.Text) bool {
+	all := syntax.IDCandidates(id)
+	return slices.ContainsFunc(all[:], func(candidate scan.Text) bool { return slices.Contains(q.Recent.Keys, syntax.IDKey(candidate)) })
 }

@@ -1,16 +1,19 @@
 // Package tracker follows one vLLM server through its messages: engines, requests, starts, failures and conditions.
 //
 // It does no I/O and reads no clock: every call says what time it is in the log.
+// The exported fields of a Server and its parts are the saved state. A part may read all of them, and changes only its own.
 package tracker
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/otelcol-vllm/otelcol-vllm/internal/config"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/identity"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/limit"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/record"
-	"github.com/otelcol-vllm/otelcol-vllm/internal/metadata/names"
-	"github.com/otelcol-vllm/otelcol-vllm/internal/redact"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/stamp"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/text/scan"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/rules"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/syntax"
 )
@@ -30,83 +33,66 @@ type Config struct {
 	Texts      bool
 	Conditions config.ConditionsConfig
 	Findings   map[string]config.FindingConfig
-	// Rules is the built-in catalogue if it is nil.
-	Rules *rules.Catalogue
-}
-
-// Sink is told what happened. It must not keep the pointers that it is given.
-type Sink interface {
-	// Reported follows a stats line, and Changed any other change of what gauges show.
-	Reported(e *Engine, at time.Time)
-	Changed(at time.Time)
-	// Rewound comes before a record that is well before the last one.
-	Rewound(to time.Time)
-	// Count adds to a counter of metadata.yaml. The engine is nil for one of the whole server.
-	Count(metric string, e *Engine, labels names.Labels, n float64)
-	Responded(a syntax.AccessLine, at time.Time)
-
-	Received(r *Request)
-	Ended(r *Request)
-	// Timed gives a request's duration to the latency histogram.
-	Timed(d Duration)
-
-	Starting(at time.Time)
-	Ready(at time.Time)
-	Stopped(at time.Time)
-	SleepChanged(at time.Time)
-	AdapterChanged(name string, loaded bool, at time.Time)
-	Failed(f *Failure)
-	// StartEnded comes once for each start, however it ended. The failure may be nil.
-	StartEnded(at time.Time, f *Failure)
-	Exception(e *Exception, first bool)
-	Condition(c *ConditionChange)
-
-	FindingSink
-	Skipped(limit.Reason)
-}
-
-// View is what a Sink may read of a server.
-type View struct {
-	Status  Status
-	Version string
-	Model   string
-	// First is the time of the first record, and Now of the one in hand.
-	First, Now time.Time
-	// Position is that of the record in hand, if the front end keeps positions.
-	Position record.Position
-	Run      Run
-	Engines  []*Engine
-	// Raised holds the conditions that are raised, and since when.
-	Raised map[Condition]time.Time
-
-	history history
+	Rules      *rules.Catalogue
 }
 
 // Server follows one server.
 type Server struct {
-	View
-	// Muted keeps conditions from being raised, for a log that is only history.
-	Muted bool
+	// Status changes only in take, once the server is attached.
+	Status         Status
+	Version, Model string
+	// First is the time of the first record, Now of the one in hand, and Last of the latest that was applied.
+	First, Now, Last time.Time
+	// LastUntimed is set if that was printed at some unknown time after Last.
+	LastUntimed bool `json:",omitzero"`
+	// Preamble is when a process that may become the next run printed its first line.
+	Preamble time.Time `json:",omitzero"`
+	// Restarted is set between a container's restart and its first record.
+	Restarted bool       `json:",omitzero"`
+	LastGood  *GoodStart `json:",omitzero"`
 
-	cfg  *Config
-	sink Sink
+	Run        Run
+	End        Ending
+	Errors     Errors
+	Engines    Engines
+	Requests   Requests
+	Conditions Conditions
+	Findings   Findings
+	Redaction  Redaction
 
-	// last is the time of the latest record. It was printed at some unknown time after that if lastUntimed is set.
-	last        time.Time
-	lastUntimed bool
-	// preamble is when a process that may become the next run printed its first line.
-	preamble time.Time
-	// restarted is set between a container's restart and its first record.
-	restarted bool
-	// uncleanRuns counts the runs in a row that ended without a clean stop.
-	uncleanRuns int
-	requests    requests
-	refusals    refusals
-	redactor    redact.Redactor
+	Context `json:"-"`
+	// writer is the process of the record in hand, unless that is a stats, access or request line.
+	writer Process
+	cfg    *Config
+	sink   Sink
 }
 
-// SetSink must be called before the first message.
-func (s *Server) SetSink(sink Sink) { s.sink = sink }
+// Context is what the front end knows about a server and the record in hand.
+type Context struct {
+	// Host is replaced when it changes.
+	Host   *identity.Identity
+	Dating *stamp.Dating
+	// Position is zero unless the front end keeps positions.
+	Position record.Position
+	// Live is set if the latest record was read as it was written.
+	Live bool
+	// Muted keeps conditions from being raised, for a log that is only history.
+	Muted bool
+}
+
+// Attach makes a server ready for messages. It may be new, or hold saved state.
+func (s *Server) Attach(cfg *Config, sink Sink) {
+	s.cfg = cfg
+	s.sink = sink
+	s.Model = cmp.Or(s.Model, cfg.Model)
+	s.Engines.server = s
+	s.Requests.server = s
+	s.Redaction.server = s
+	s.Errors.attach(s)
+	s.End.attach(s)
+	s.Conditions.attach(s)
+	s.Findings.attach(s)
+}
 
 // Origin says when a record was written, and by whom.
 type Origin struct {
@@ -126,17 +112,100 @@ type Origin struct {
 // Handle applies one record's message.
 func (s *Server) Handle(m *syntax.Message, o *Origin) {
 	keepFirst(&s.First, o.At)
-	if step := between(s.last, o.At); step != 0 || s.restarted {
+	if step := between(s.Last, o.At); step != 0 || s.Restarted {
 		s.moveTo(m, o, step)
 	}
 	s.Now = o.At
 	s.apply(m, o)
-	s.findInMessage(m, o)
-	s.last = o.At
-	s.lastUntimed = o.Untimed
+	s.Findings.inMessage(m, o)
+	s.Conditions.StartupStuck.onMessage(s, m, o)
+	s.Last = o.At
+	s.LastUntimed = o.Untimed
 	if s.Status == Starting {
 		s.noteStartRecord(m, o)
 	}
+}
+
+func (s *Server) apply(m *syntax.Message, o *Origin) {
+	switch kind := m.Kind; {
+	case kind == syntax.Stats:
+		s.report(&m.Stats, o)
+	case m.IsFromServe():
+		s.served(m, o)
+	case kind == syntax.Access:
+		s.access(m.Access, o)
+	case kind.IsRequest():
+		s.serving(o.At)
+		s.Requests.request(kind, &m.Request, o)
+	default:
+		s.noteWriter(o)
+		s.applyRare(m, o)
+	}
+}
+
+func (s *Server) applyRare(m *syntax.Message, o *Origin) {
+	switch kind := m.Kind; {
+	case kind == syntax.Ready:
+		s.readyLine(o.At)
+	case kind == syntax.BatchRunning, kind == syntax.BatchDone:
+		s.batch(kind == syntax.BatchDone, o.At)
+	case kind.IsStop():
+		s.stopLine(kind, m.Startup.Stop, o)
+	case kind.IsLifecycle():
+		s.startup(kind, &m.Startup, o)
+	case kind == syntax.Fatal:
+		s.fatal(&m.Fatal, o.At)
+	case kind == syntax.CacheHits, kind == syntax.SpecDecode, kind == syntax.Preempted:
+		s.Engines.companion(kind, &m.Companion, o.At)
+	case kind == syntax.Measured:
+		s.Engines.measure(m.Measures)
+	case kind.IsChange():
+		s.change(kind, &m.Change, o.At)
+	}
+}
+
+func (s *Server) noteWriter(o *Origin) {
+	s.writer.PID = o.PID
+	if s.writer.Name != string(o.Process) {
+		s.writer.Name = scan.Text(o.Process).Copy(limit.NameBytes)
+	}
+}
+
+func (s *Server) report(line *syntax.StatsLine, o *Origin) {
+	if moving(line) {
+		s.take(Evidence{Kind: tokensMoved, At: o.At})
+		s.wakeIfWorking(o.At)
+	}
+	s.serving(o.At)
+	e, previous := s.Engines.report(line, o)
+	if e == nil {
+		return
+	}
+	s.Requests.boundRequests(o.At)
+	s.Conditions.onReport(e, previous)
+	s.sink.Reported(e, o.At)
+}
+
+func (s *Server) access(a syntax.AccessLine, o *Origin) {
+	s.serving(o.At)
+	s.Run.Saw.API = true
+	s.take(Evidence{Kind: responded, At: o.At})
+	if a.Use == syntax.Pooling && a.Status == 200 {
+		s.Conditions.Stalled.noteProgress(s, o.At)
+	}
+	s.controlCall(a, o.At)
+	s.sink.Responded(a, o.Stamp)
+}
+
+// served applies an access line of Ray Serve. Its ingress can answer while the engine is still starting, so the line shows no readiness.
+func (s *Server) served(m *syntax.Message, o *Origin) {
+	if m.Kind == syntax.Access {
+		s.sink.Responded(m.Access, o.Stamp)
+	}
+	if s.Status == Ready {
+		s.Run.Saw.API = true
+	}
+	s.Requests.closeByCall(&m.Call, o)
 }
 
 // Text is a record that is no stats, access or request line. Its words may be matched against the rules.
@@ -150,106 +219,15 @@ type Text struct {
 
 // Observe follows Handle.
 func (s *Server) Observe(t *Text, o *Origin) {
-	s.observeHost(t)
-	s.observeScript(t, o.At)
-	s.observeFaults(t, o)
-	s.observeFindings(t, o)
-}
-
-func (s *Server) apply(m *syntax.Message, o *Origin) {
-	switch kind := m.Kind; {
-	case kind == syntax.Stats:
-		s.report(&m.Stats, o)
-	case m.IsFromServe():
-		s.served(m, o)
-	case kind == syntax.Access:
-		s.access(m.Access, o)
-	case kind.IsRequest():
-		s.request(kind, &m.Request, o)
-	case kind.IsLifecycle():
-		s.lifecycle(kind, &m.Startup, o)
-	case kind == syntax.Fatal:
-		s.fatal(&m.Fatal, o.At)
-	case kind == syntax.CacheHits, kind == syntax.SpecDecode, kind == syntax.Preempted:
-		s.companion(kind, &m.Companion, o.At)
-	case kind == syntax.Measured:
-		s.measure(m.Measures)
-	case kind == syntax.BatchRunning:
-		s.batch(false, o.At)
-	case kind.IsChange():
-		s.change(kind, &m.Change, o.At)
+	if s.Status == Ready && !s.Run.Saw.API && syntax.IsPlatformUp(t.Text) { // so the engine is no script's
+		s.Run.Saw.API = true
 	}
-}
-
-// moveTo draws the conclusions from the time that passed before a record.
-func (s *Server) moveTo(m *syntax.Message, o *Origin, step time.Duration) {
-	if step <= -time.Minute {
-		s.sink.Rewound(o.At)
+	if o.Process.IsAPIServer() {
+		s.Run.ServerPID = o.PID
 	}
-	if s.isCalm(o.At) {
-		return
+	s.Conditions.Stalled.observeScript(s, t, o.At)
+	if !s.observeEnd(t, o) {
+		s.Errors.observe(t, o)
 	}
-	s.Now = o.At
-	if s.restarted {
-		s.begin(o.At)
-	}
-	s.Settle(o.At)
-	s.expireRequests(o.At)
-	if s.provesSameRun(m, o) {
-		s.checkTime(o.At.Add(-o.Doubt), m)
-	}
-}
-
-// provesSameRun reports whether a record shows that the silence before it was
-// this run's. If it may be the next run's first line, the server was just gone.
-func (s *Server) provesSameRun(m *syntax.Message, o *Origin) bool {
-	switch m.Kind {
-	case syntax.Preamble, syntax.Version, syntax.Logo, syntax.Args:
-		return false
-	case syntax.EngineConfig:
-		return s.Status == Starting && s.Run.saw.version
-	case syntax.Other, syntax.Unknown:
-		return !o.Process.MayLaunch()
-	}
-	return true
-}
-
-func (s *Server) access(a syntax.AccessLine, o *Origin) {
-	s.serving(o.At)
-	s.Run.saw.api = true
-	s.Run.faults.showedLife()
-	if a.Use == syntax.Pooling && a.Status == 200 {
-		s.noteProgress(o.At)
-	}
-	s.controlCall(a, o.At)
-	s.sink.Responded(a, o.Stamp)
-}
-
-// Settle draws the conclusions that waited only for a line that might follow at once.
-func (s *Server) Settle(now time.Time) {
-	s.settleTokens(now)
-	s.settleRequests(now)
-	s.settleDeath(now)
-	s.settleExceptions(now)
-	s.settleRun(now)
-}
-
-// Advance moves the log's clock on through silence, for timeouts and conditions.
-func (s *Server) Advance(now time.Time) {
-	s.expireRequests(now)
-	s.markOverdue(now)
-	s.checkTime(now, nil)
-}
-
-// Close gives out all that is still open, because no more of the log will be read.
-func (s *Server) Close() {
-	s.flushFindings()
-	s.concludeRun()
-	if s.Status == Starting {
-		s.sink.StartEnded(s.last, nil)
-	}
-	if !s.Alive() {
-		s.endRequests(s.last)
-	}
-	s.abandonRequests()
+	s.Findings.observe(t, o)
 }

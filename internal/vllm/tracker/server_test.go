@@ -1,6 +1,7 @@
 package tracker
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
@@ -12,8 +13,8 @@ import (
 	"github.com/otelcol-vllm/otelcol-vllm/internal/config"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/limit"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/metadata/names"
-	"github.com/otelcol-vllm/otelcol-vllm/internal/state"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/text/scan"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/rules"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/syntax"
 )
 
@@ -23,7 +24,6 @@ var epoch = time.Date(2026, time.March, 14, 9, 0, 0, 0, time.UTC)
 
 // recorder is a Sink that writes down what happens to a server, and sums its counters.
 type recorder struct {
-	FindingSink
 	calls  []string
 	counts map[string]float64
 }
@@ -32,14 +32,23 @@ func (r *recorder) note(at time.Time, what string) {
 	r.calls = append(r.calls, fmt.Sprint(at.Sub(epoch), " ", what))
 }
 
-func (r *recorder) Starting(at time.Time) { r.note(at, "starting") }
-func (r *recorder) Ready(at time.Time)    { r.note(at, "ready") }
-func (r *recorder) Stopped(at time.Time)  { r.note(at, "stopped") }
-func (r *recorder) Failed(f *Failure)     { r.note(f.At, "failed "+string(f.Type)) }
-func (r *recorder) Ended(q *Request)      { r.note(q.End, fmt.Sprint(q.ID, " ", q.Outcome, " ", q.Timing)) }
+func (r *recorder) Event(e *Event) {
+	switch what := e.What.(type) {
+	case Launched:
+		r.note(e.At, "starting")
+	case CameUp:
+		r.note(e.At, "ready")
+	case ShutDown:
+		r.note(e.At, "stopped")
+	case *Failure:
+		r.note(e.At, "failed "+string(what.Family))
+	case *ConditionChange:
+		r.note(e.At, fmt.Sprint(what.Name, " ", what.Raised))
+	}
+}
 
-func (r *recorder) Condition(c *ConditionChange) { r.note(c.At, fmt.Sprint(c.Name, " ", c.Raised)) }
-func (r *recorder) Skipped(reason limit.Reason)  { r.counts[string(reason)]++ }
+func (r *recorder) Ended(q *Request)            { r.note(q.End, fmt.Sprint(q.ID, " ", q.Outcome, " ", q.Timing)) }
+func (r *recorder) Skipped(reason limit.Reason) { r.counts[string(reason)]++ }
 
 func (r *recorder) Count(metric string, _ *Engine, labels names.Labels, n float64) {
 	r.counts[metric+" "+labels[0]] += n
@@ -51,21 +60,24 @@ func (*recorder) Rewound(time.Time)                      {}
 func (*recorder) Responded(syntax.AccessLine, time.Time) {}
 func (*recorder) Received(*Request)                      {}
 func (*recorder) Timed(Duration)                         {}
-func (*recorder) SleepChanged(time.Time)                 {}
-func (*recorder) AdapterChanged(string, bool, time.Time) {}
-func (*recorder) StartEnded(time.Time, *Failure)         {}
-func (*recorder) Exception(*Exception, bool)             {}
 
 func testConfig() *Config {
-	return &Config{RequestTimeout: 15 * time.Minute, MaxOpen: 2, Texts: true, Conditions: config.Default().Conditions}
+	return &Config{RequestTimeout: 15 * time.Minute, MaxOpen: 2, Texts: true, Conditions: config.Default().Conditions, Rules: rules.Builtin()}
+}
+
+// restored returns a server that carries on from saved state.
+func restored(t testing.TB, state string, cfg *Config, sink Sink) *Server {
+	s := &Server{}
+	require.NoError(t, json.Unmarshal([]byte(state), s))
+	s.Attach(cfg, sink)
+	return s
 }
 
 // follow plays a script, each line of which is a time and a message. Without a message, time only passes.
 // With restoring set, the server is saved and restored after each line.
 func follow(t *testing.T, script string, restoring bool) *recorder {
 	sink := &recorder{counts: map[string]float64{}}
-	s := Restore(testConfig(), &state.Server{})
-	s.SetSink(sink)
+	s := restored(t, "{}", testConfig(), sink)
 	for line := range strings.Lines(strings.TrimSpace(script)) {
 		when, text, _ := strings.Cut(strings.TrimSpace(line), " ")
 		offset, err := time.ParseDuration(when)
@@ -80,8 +92,7 @@ func follow(t *testing.T, script string, restoring bool) *recorder {
 			s.Handle(&m, &Origin{At: at, Stamp: at})
 		}
 		if restoring {
-			s = Restore(testConfig(), new(s.Snapshot()))
-			s.SetSink(sink)
+			s = restored(t, saved(t, s), testConfig(), sink)
 		}
 	}
 	s.Close()
@@ -89,8 +100,8 @@ func follow(t *testing.T, script string, restoring bool) *recorder {
 }
 
 const (
-	launched = "vLLM API server version 0.10.2"
-	up       = "0s " + launched + "\n30s Application startup complete.\n"
+	versionLine = "vLLM API server version 0.10.2"
+	up          = "0s " + versionLine + "\n30s Application startup complete.\n"
 )
 
 func stats(generation float64, running, waiting int, kv float64) string {
@@ -121,7 +132,7 @@ func TestWhatHappensToAServer(t *testing.T) {
 		},
 		"a worker's exception that the engine outlives": {"1m WorkerProc hit an exception.\n2m " + stats(5, 0, 0, 0), nil},
 		"three runs that vanish are a loop": {
-			"1m " + launched + "\n2m " + launched + "\n3m " + launched,
+			"1m " + versionLine + "\n2m " + versionLine + "\n3m " + versionLine,
 			[]string{"1m0s starting", "2m0s starting", "3m0s crash_loop true", "3m0s starting"},
 		},
 		"a full cache, for long enough": {
@@ -164,8 +175,7 @@ func BenchmarkRequest(b *testing.B) {
 	for i := range ids {
 		ids[i] = fmt.Appendf(nil, "chatcmpl-%032x", i)
 	}
-	s := Restore(&Config{RequestTimeout: time.Hour, MaxOpen: len(ids)}, &state.Server{})
-	s.SetSink(&silent{})
+	s := restored(b, "{}", &Config{RequestTimeout: time.Hour, MaxOpen: len(ids), Rules: rules.Builtin()}, &silent{})
 	origin := &Origin{At: epoch}
 	var m syntax.Message
 	for n := 0; b.Loop(); n++ {

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"time"
 
-	"github.com/otelcol-vllm/otelcol-vllm/internal/state"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/text/scan"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/syntax"
 )
@@ -20,7 +19,10 @@ const (
 )
 
 // Interval is a stretch of the log's time.
-type Interval = state.Interval
+type Interval struct {
+	End  time.Time
+	Took time.Duration
+}
 
 // Start is what a run's startup lines said.
 type Start struct {
@@ -35,11 +37,11 @@ type Start struct {
 	// CompileCacheHit is false if any graph had to be compiled.
 	CompileCacheHit scan.Opt[bool]
 
-	// announced is set once the run has been counted.
-	announced bool
-	listening time.Time
-	// engineProcess printed the first engine line.
-	engineProcess scan.Opt[string]
+	// Announced is set once the run has been counted.
+	Announced bool
+	Listening time.Time
+	// EngineProcess printed the first engine line.
+	EngineProcess scan.Opt[string]
 }
 
 // Current returns the phase that is under way, and since when.
@@ -47,8 +49,8 @@ func (r *Run) Current() (syntax.Phase, time.Time) {
 	if done, ok := r.Start.Phases[syntax.EngineInit]; ok {
 		return APIServer, done.End
 	}
-	if !r.Start.listening.IsZero() {
-		return APIServer, r.Start.listening
+	if !r.Start.Listening.IsZero() {
+		return APIServer, r.Start.Listening
 	}
 	if done, ok := r.Start.Phases[syntax.ModelLoad]; ok {
 		return syntax.EngineInit, done.End
@@ -60,110 +62,59 @@ func (r *Run) Current() (syntax.Phase, time.Time) {
 }
 
 func (s *Server) startup(kind syntax.Kind, line *syntax.Startup, o *Origin) {
-	switch kind {
-	case syntax.Preamble:
+	switch {
+	case kind == syntax.Preamble:
 		s.notePreamble(o.At)
-	case syntax.Version, syntax.Args, syntax.EngineConfig:
+	case kind.NamesRun():
 		if s.isNewRun(kind, line, o) {
-			s.begin(o.At)
+			s.launch(o.At)
 			// A server prints its version as its process begins.
-			s.Run.inheritsClients = s.Run.inheritsClients && kind != syntax.Version
+			s.Run.InheritsClients = s.Run.InheritsClients && kind != syntax.Version
 		}
 		s.identify(kind, line, o)
-	case syntax.Logo:
-		if line.Model != "" && s.Status == Starting && !s.Run.saw.servedName {
+	case kind == syntax.Logo:
+		if line.Model != "" && s.Status == Starting && !s.Run.Saw.ServedName {
 			s.Model = line.Model
 		}
 	default:
-		s.step(kind, line, o)
+		s.startStep(kind, line, o)
 	}
-}
-
-func (s *Server) notePreamble(at time.Time) {
-	if s.Status == Starting && !s.Run.faults.inDoubt() { // a start's own child processes print these too
-		return
-	}
-	if s.preamble.IsZero() || elapsed(s.preamble, at, time.Minute) {
-		s.preamble = at
-	}
-}
-
-// isNewRun tells a launch from another process of the same launch. Pids cannot: containers reuse them.
-func (s *Server) isNewRun(kind syntax.Kind, line *syntax.Startup, o *Origin) bool {
-	run := &s.Run
-	switch {
-	case s.Status == "", line.Launch == syntax.Supervisor:
-		return true
-	case o.Process.IsSupervised() && s.isSupervisedRank():
-		return false
-	case s.Status == Ready && kind == syntax.EngineConfig && s.canGainEngine(o.Process):
-		return false
-	case s.Status != Starting:
-		// More engines can join a server that is up, and a start's other engines go on after one has failed.
-		return kind != syntax.EngineConfig || o.Process.EngineIndex() == 0
-	case kind == syntax.Version && run.faults.dying():
-		return true
-	case o.Process.IsOneOfSeveralAPIServers():
-		return false
-	case kind == syntax.EngineConfig: // a script that makes one engine after another in its own process
-		inProcess := len(o.Process) == 0 && run.Start.engineProcess.Value == ""
-		return inProcess && !run.saw.version && !run.Start.Loading.IsZero()
-	case run.Partial:
-		return true
-	}
-	engineBegan := run.Start.engineProcess.Known || !run.Start.Loading.IsZero()
-	if kind == syntax.Args {
-		return engineBegan && run.saw.args
-	}
-	if engineBegan || !run.saw.version {
-		return engineBegan
-	}
-	return run.saw.args || run.faults.inDoubt() || !o.At.Equal(s.last)
-}
-
-// isSupervisedRank reports whether a rank's first lines belong to this run. The supervisor restarts no rank alone.
-func (s *Server) isSupervisedRank() bool {
-	return s.Run.topology.supervised || s.Status == Starting
-}
-
-// canGainEngine reports whether an engine that starts in this process joins the running server.
-// A new launch of a server would have printed its version first.
-func (s *Server) canGainEngine(p syntax.Process) bool {
-	inChild := len(p) > 0 && s.Run.saw.version
-	return inChild || p.IsEngineActor()
 }
 
 func (s *Server) identify(kind syntax.Kind, line *syntax.Startup, o *Origin) {
 	run := &s.Run
 	s.noteLaunch(line, o)
-	if kind == syntax.Version || !run.saw.version || run.Role == Headless {
+	if kind == syntax.Version || !run.Saw.Version || run.Role == Headless {
 		s.Version = cmp.Or(line.Version, s.Version)
 	}
 	s.nameModel(kind, line)
 	switch kind {
 	case syntax.Version:
-		run.saw.version = true
+		run.Saw.Version = true
 	case syntax.Args:
-		run.saw.args = true
+		run.Saw.Args = true
 	case syntax.EngineConfig:
-		if !run.Start.engineProcess.Known {
-			run.Start.engineProcess = scan.Some(string(o.Process))
-			run.faults.startWentOn()
+		if !run.Start.EngineProcess.Known {
+			run.Start.EngineProcess = scan.Some(string(o.Process))
+			s.take(Evidence{Kind: startWentOn})
 		}
 	}
 	s.configure(&line.Config)
+	if kind != syntax.Version {
+		run.readSettings(kind, line)
+	}
 	s.announce()
 }
 
 // nameModel prefers the name that clients use, and for that the arguments to the engine's line.
 func (s *Server) nameModel(kind syntax.Kind, line *syntax.Startup) {
-	named := s.Run.saw.servedName
+	named := s.Run.Saw.ServedName
 	if named && kind != syntax.Args {
 		return
 	}
 	if line.ServedName != "" {
 		s.Model = line.ServedName
-		s.Run.saw.servedName = true
+		s.Run.Saw.ServedName = true
 	} else if line.Model != "" && !named {
 		s.Model = line.Model
 	}
@@ -181,33 +132,33 @@ func (s *Server) configure(c *syntax.Config) {
 		run.Start.Settings["data_parallel_size"] = size
 	}
 	for _, secret := range c.Secrets {
-		s.redactor.Learn(secret)
+		s.Redaction.Learn(secret)
 	}
 	if c.MaxLogLen.Known {
-		run.maxLogLen = c.MaxLogLen
+		run.MaxLogLen = c.MaxLogLen
 	}
 	if c.BlockSize.Known {
-		run.blockSize = c.BlockSize
+		run.BlockSize = c.BlockSize
 	}
-	run.logsSuccess = run.logsSuccess || c.LogsOutputs
+	if c.LogsOutputs {
+		s.Requests.LogsSuccess = true
+	}
 }
 
-// step applies a line that shows the start to be getting on.
-func (s *Server) step(kind syntax.Kind, line *syntax.Startup, o *Origin) {
+// startStep applies a line that shows the start to be getting on.
+func (s *Server) startStep(kind syntax.Kind, line *syntax.Startup, o *Origin) {
 	if kind == syntax.Capacity {
-		s.capacity(line, o)
+		s.Engines.capacity(line, o)
 	}
-	if s.Status == "" && kind != syntax.Listening {
-		s.Status = Starting
-		s.Run.Began = s.First
-		s.Run.Partial = true
+	if kind != syntax.Listening {
+		s.take(Evidence{Kind: startSeen})
 	}
 	if s.Status != Starting { // weights are also loaded on waking from sleep
 		return
 	}
 	start := &s.Run.Start
-	s.Run.faults.startWentOn()
-	s.preamble = time.Time{}
+	s.take(Evidence{Kind: startWentOn})
+	s.Preamble = time.Time{}
 	switch kind {
 	case syntax.LoadBegins:
 		keepFirst(&start.Loading, o.At)
@@ -216,15 +167,15 @@ func (s *Server) step(kind syntax.Kind, line *syntax.Startup, o *Origin) {
 		missed := start.CompileCacheHit == scan.Some(false)
 		start.CompileCacheHit = scan.Some(line.CacheHit && !missed)
 	case syntax.StatsClock:
-		keepFirst(&s.Run.statsClock, o.At)
+		keepFirst(&s.Run.StatsClock, o.At)
 	case syntax.Listening:
-		keepFirst(&s.Run.statsClock, o.At)
-		start.listening = o.At
+		keepFirst(&s.Run.StatsClock, o.At)
+		start.Listening = o.At
 	case syntax.PhaseDone:
 		start.finish(line, o.At)
 	}
-	if !s.Run.hasPort() && !s.Run.faults.dying() && s.Run.engineIsUp(kind, line) {
-		s.becomeReady(o.At)
+	if !s.Run.hasPort() && !s.End.dying() && s.Run.engineIsUp(kind, line) {
+		s.take(Evidence{Kind: cameUp, At: o.At})
 	}
 }
 
@@ -244,16 +195,5 @@ func (start *Start) finish(line *syntax.Startup, at time.Time) {
 	}
 	if took >= start.Phases[line.Phase].Took {
 		start.Phases[line.Phase] = Interval{End: at, Took: took}
-	}
-}
-
-func (s *Server) capacity(line *syntax.Startup, o *Origin) {
-	const defaultBlockSize, largestBlockSize = 16, 1 << 20
-	size := int64(defaultBlockSize)
-	if b := s.Run.blockSize.Value; b > 0 && b < largestBlockSize {
-		size = b
-	}
-	if e := s.engine(o.Process.EngineIndex()); e != nil {
-		e.Capacity = scan.Some(line.Tokens + line.Blocks*int(size))
 	}
 }

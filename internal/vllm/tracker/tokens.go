@@ -25,50 +25,51 @@ const (
 
 // window learns one engine's logging interval, which vLLM does not print.
 type window struct {
-	// gaps are the latest that followed a line with traffic, after which no tick is hidden.
-	gaps []float64
-	// held is set while the first line's tokens wait for the interval to show.
-	held bool
-	// guessed sums the rates that were counted at the default interval, until that is confirmed or corrected.
-	guessed [2]float64
-	learned bool
-	// precise is set if the last line's time was finer than a second.
-	precise bool
+	// Gaps are the latest that followed a line with traffic, after which no tick is hidden.
+	Gaps []float64
+	// Held is set while the first line's tokens wait for the interval to show.
+	Held bool
+	// Guessed sums the rates that were counted at the default interval, until that is confirmed or corrected.
+	Guessed [2]float64
+	Learned bool
+	// Precise is set if the last line's time was finer than a second.
+	Precise bool
 }
 
-func (s *Server) countTokens(e *Engine, line *syntax.StatsLine, o *Origin) {
+func (es *Engines) countTokens(e *Engine, line *syntax.StatsLine, o *Origin) {
+	s := es.server
 	gap := between(e.Reported, o.At).Seconds()
 	first := e.Reported.IsZero()
 	if first {
-		e.basis = basis(s.Version, line)
+		e.Basis = basis(s.Version, line)
 	}
 	var seconds float64
 	switch {
 	case s.cfg.StatsInterval > 0 && line.Ticker == syntax.ByTimer:
 		seconds = e.timerWindow(s.cfg.StatsInterval.Seconds(), gap, o)
 		if first {
-			seconds = s.firstWindow(seconds, o.At)
+			seconds = es.firstWindow(seconds, o.At)
 		}
 	case line.Ticker == syntax.ByStep:
 		seconds = e.stepWindow(gap)
 	case first && moving(line):
-		e.window = window{held: true, precise: o.Precise}
+		e.Window = window{Held: true, Precise: o.Precise}
 		return
 	default:
-		interval := s.learn(e, gap)
+		interval := es.learn(e, gap)
 		seconds = e.timerWindow(interval, gap, o)
-		if !e.window.learned {
-			e.window.guessed[0] += line.PromptRate
-			e.window.guessed[1] += line.GenerationRate
+		if !e.Window.Learned {
+			e.Window.Guessed[0] += line.PromptRate
+			e.Window.Guessed[1] += line.GenerationRate
 		}
 	}
-	e.window.precise = o.Precise
-	s.addTokens(e, line.PromptRate, line.GenerationRate, seconds)
+	e.Window.Precise = o.Precise
+	es.addTokens(e, line.PromptRate, line.GenerationRate, seconds)
 }
 
-func (s *Server) addTokens(e *Engine, promptRate, generationRate, seconds float64) {
-	s.sink.Count(names.MetricTokenUsage, e, names.Labels{"input", e.basis}, promptRate*seconds)
-	s.sink.Count(names.MetricTokenUsage, e, names.Labels{"output"}, generationRate*seconds)
+func (es *Engines) addTokens(e *Engine, promptRate, generationRate, seconds float64) {
+	es.server.sink.Count(names.MetricTokenUsage, e, names.Labels{"input", e.Basis}, promptRate*seconds)
+	es.server.sink.Count(names.MetricTokenUsage, e, names.Labels{"output"}, generationRate*seconds)
 }
 
 // stepWindow is the gap to the line before, unless ticks or lines in between are missing.
@@ -84,33 +85,33 @@ func (e *Engine) stepWindow(gap float64) float64 {
 }
 
 // learn takes the gap before a line into account, and returns the interval.
-func (s *Server) learn(e *Engine, gap float64) float64 {
-	w := &e.window
+func (es *Engines) learn(e *Engine, gap float64) float64 {
+	w := &e.Window
 	if moving(&e.Report) && gap > 0 {
-		if len(w.gaps) == gapsKept {
-			w.gaps = append(w.gaps[:0], w.gaps[1:]...)
+		if len(w.Gaps) == gapsKept {
+			w.Gaps = append(w.Gaps[:0], w.Gaps[1:]...)
 		}
-		w.gaps = append(w.gaps, gap)
+		w.Gaps = append(w.Gaps, gap)
 	}
 	interval, confirmed := w.interval()
-	if confirmed && !w.learned {
-		w.learned = true
+	if confirmed && !w.Learned {
+		w.Learned = true
 		if interval > defaultInterval {
-			s.addTokens(e, w.guessed[0], w.guessed[1], interval-defaultInterval)
+			es.addTokens(e, w.Guessed[0], w.Guessed[1], interval-defaultInterval)
 		}
 	}
-	s.releaseFirst(e, interval)
+	es.releaseFirst(e, interval)
 	return interval
 }
 
 // interval is the mean of the gaps around their median. One long gap alone is
 // more likely lost lines, so an interval above the default needs two that agree.
 func (w *window) interval() (seconds float64, confirmed bool) {
-	if !slices.ContainsFunc(w.gaps, func(gap float64) bool { return math.Abs(gap-defaultInterval) > 0.5 }) {
-		return defaultInterval, len(w.gaps) >= 2 // as below, with no need to sort
+	if !slices.ContainsFunc(w.Gaps, func(gap float64) bool { return math.Abs(gap-defaultInterval) > 0.5 }) {
+		return defaultInterval, len(w.Gaps) >= 2 // as below, with no need to sort
 	}
 	var buffer [gapsKept]float64
-	sorted := append(buffer[:0], w.gaps...)
+	sorted := append(buffer[:0], w.Gaps...)
 	slices.Sort(sorted)
 	median, sum, n := sorted[(len(sorted)-1)/2], 0.0, 0
 	for _, gap := range sorted {
@@ -128,7 +129,7 @@ func (w *window) interval() (seconds float64, confirmed bool) {
 
 // timerWindow is the interval, corrected where the log's times tell better. It is never an idle gap.
 func (e *Engine) timerWindow(interval, gap float64, o *Origin) float64 {
-	if o.Precise && e.window.precise && moving(&e.Report) && math.Abs(gap-interval) < interval/2 {
+	if o.Precise && e.Window.Precise && moving(&e.Report) && math.Abs(gap-interval) < interval/2 {
 		return gap
 	}
 	return interval
@@ -136,31 +137,48 @@ func (e *Engine) timerWindow(interval, gap float64, o *Origin) float64 {
 
 // firstWindow is longer than the interval for a run's very first tick: that
 // window opens with the engine, but its timer starts only with the HTTP server.
-func (s *Server) firstWindow(interval float64, at time.Time) float64 {
+func (es *Engines) firstWindow(interval float64, at time.Time) float64 {
 	const slack = 3.0 // the ready line has no time of its own, and is dated too early
-	late, opened := at.Sub(s.Run.Ready).Seconds()-interval, at.Sub(s.Run.statsClock).Seconds()
+	late, opened := at.Sub(es.server.Run.Ready).Seconds()-interval, at.Sub(es.server.Run.StatsClock).Seconds()
 	if late > -1 && late <= min(slack, interval/2) && opened > interval && opened < interval+longestStep {
 		return opened
 	}
 	return interval
 }
 
-func (s *Server) releaseFirst(e *Engine, interval float64) {
-	if !e.window.held {
+func (es *Engines) releaseFirst(e *Engine, interval float64) {
+	if !e.Window.Held {
 		return
 	}
-	e.window.held = false
-	if !e.window.learned {
-		e.window.guessed = [2]float64{e.Report.PromptRate, e.Report.GenerationRate}
+	e.Window.Held = false
+	if !e.Window.Learned {
+		e.Window.Guessed = [2]float64{e.Report.PromptRate, e.Report.GenerationRate}
 	}
-	s.addTokens(e, e.Report.PromptRate, e.Report.GenerationRate, s.firstWindow(interval, e.Reported))
-	s.sink.Changed(e.Reported)
+	es.addTokens(e, e.Report.PromptRate, e.Report.GenerationRate, es.firstWindow(interval, e.Reported))
+	es.server.sink.Changed(e.Reported)
 }
 
-func (s *Server) settleTokens(now time.Time) {
-	for _, e := range s.Engines {
-		if e.window.held && elapsed(e.Reported, now, firstLineWait) {
-			s.releaseFirst(e, defaultInterval)
+func (es *Engines) deadline() deadline {
+	next := never
+	for _, e := range es.List {
+		if e.Window.Held {
+			next = min(next, es.server.after(e.Reported, firstLineWait))
+		}
+	}
+	return next
+}
+
+// conclude counts the tokens that waited for a line which will not come.
+func (es *Engines) conclude() {
+	for _, e := range es.List {
+		es.releaseFirst(e, defaultInterval)
+	}
+}
+
+func (es *Engines) settle(now time.Time) {
+	for _, e := range es.List {
+		if e.Window.Held && elapsed(e.Reported, now, firstLineWait) {
+			es.releaseFirst(e, defaultInterval)
 		}
 	}
 }

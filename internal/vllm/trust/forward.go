@@ -14,8 +14,8 @@ import (
 
 // Redactor makes a server's free text safe to export.
 type Redactor interface {
-	// RedactSecrets is for text that holds nothing of a client's.
-	RedactSecrets(text string) string
+	// Secrets is for text that holds nothing of a client's.
+	Secrets(text string) string
 	// Redact is for any other. Strict is for text that may repeat a request with no mark.
 	Redact(text string, strict bool) string
 	// MayHaveClients reports whether a client can have spoken.
@@ -50,11 +50,11 @@ func RecordBody(rec *record.Record, m *syntax.Message, r Redactor) string {
 	case syntax.Access:
 		return fmt.Sprintf("%s %s %d", m.Access.Method, m.Access.Route, m.Access.Status)
 	case syntax.Args:
-		return r.RedactSecrets(openingWords(text))
+		return r.Secrets(openingWords(text))
 	case syntax.Private:
 		return r.Redact(openingWords(text), false)
 	case syntax.Stats, syntax.SpecDecode, syntax.CacheHits:
-		return r.RedactSecrets(upToLastFigure(beforeObject(text)))
+		return r.Secrets(upToLastFigure(beforeObject(text)))
 	case syntax.Unknown:
 		return firstWord(text)
 	case syntax.Unparsed:

@@ -11,27 +11,27 @@ import (
 
 // Guard keeps a client's text from becoming a record when it reaches a line of its own. Each writer has one.
 type Guard struct {
-	// begun is set after the first line, which can be the end of a prompt from before the log.
-	begun  bool
-	prompt openPrompt
-	// hasHeaders is set once a record has had vLLM's header.
-	hasHeaders bool
-	previous   previous
-	// crContinues is set while a carriage return means that a record goes on, and not just Windows.
-	crContinues bool
+	// Begun is set after the first line, which can be the end of a prompt from before the log.
+	Begun  bool
+	Prompt openPrompt `json:",omitzero"`
+	// HasHeaders is set once a record has had vLLM's header.
+	HasHeaders bool
+	Previous   previous
+	// CRContinues is set while a carriage return means that a record goes on, and not just Windows.
+	CRContinues bool
 }
 
 // previous is the record before the one in hand.
 type previous struct {
-	header record.Header
-	// family names the kind of an open-ended record. The next with its header is a record only if it is of the same.
-	family string
-	// openEnded is set if a client's text may run on from it, and continued if it ended in a carriage return.
-	openEnded, continued bool
-	// inLogo is set from the empty line that begins the logo, whose further lines are wanted.
-	inLogo bool
-	// private is set if the latest warning must not be passed on.
-	private bool
+	Header record.Header
+	// Family names the kind of an open-ended record. The next with its header is a record only if it is of the same.
+	Family string
+	// OpenEnded is set if a client's text may run on from it, and Continued if it ended in a carriage return.
+	OpenEnded, Continued bool
+	// InLogo is set from the empty line that begins the logo, whose further lines are wanted.
+	InLogo bool
+	// Private is set if the latest warning must not be passed on.
+	Private bool
 }
 
 // Continues reports whether a record below warning level is only the next line
@@ -40,38 +40,38 @@ func (g *Guard) Continues(rec *record.Record, m *syntax.Message) bool {
 	if rec.Format != record.VLLM {
 		return false
 	}
-	p := &g.previous
-	mayRunOn := p.continued || p.openEnded
-	sameHeader := mayRunOn && rec.Header == p.header
+	p := &g.Previous
+	mayRunOn := p.Continued || p.OpenEnded
+	sameHeader := mayRunOn && rec.Header == p.Header
 	continues := sameHeader && rec.Level < record.Warning && g.previousRunsOn(m.Kind)
 	if !rec.Continued {
-		g.crContinues = true
-	} else if p.continued && !sameHeader {
-		g.crContinues = false
+		g.CRContinues = true
+	} else if p.Continued && !sameHeader {
+		g.CRContinues = false
 	}
-	g.hasHeaders = true
-	p.header = rec.Header
-	p.continued = rec.Continued
+	g.HasHeaders = true
+	p.Header = rec.Header
+	p.Continued = rec.Continued
 	if !continues {
-		p.family = ""
+		p.Family = ""
 		if m.Request.OpenEnded {
-			p.family = familyOf(m.Kind)
+			p.Family = familyOf(m.Kind)
 		}
-		p.inLogo = len(rec.Text) == 0 || m.Kind == syntax.Logo || m.Kind == syntax.Version
-		p.openEnded = m.Request.OpenEnded
+		p.InLogo = len(rec.Text) == 0 || m.Kind == syntax.Logo || m.Kind == syntax.Version
+		p.OpenEnded = m.Request.OpenEnded
 	}
 	return continues
 }
 
 func (g *Guard) previousRunsOn(next syntax.Kind) bool {
-	p := &g.previous
+	p := &g.Previous
 	switch {
-	case p.inLogo:
+	case p.InLogo:
 		return false
-	case p.continued && g.crContinues:
+	case p.Continued && g.CRContinues:
 		return true
 	}
-	return p.openEnded && familyOf(next) != p.family
+	return p.OpenEnded && familyOf(next) != p.Family
 }
 
 // families are the kinds that can be open-ended, by the names under which they are stored.
@@ -85,7 +85,7 @@ func familyOf(kind syntax.Kind) string { return cmp.Or(families[kind], "other") 
 
 // IsForeign reports whether a message came from something else that shares the log.
 func (g *Guard) IsForeign(rec *record.Record, m *syntax.Message) bool {
-	if !g.hasHeaders || rec.Format == record.VLLM || rec.Format == record.Uvicorn {
+	if !g.HasHeaders || rec.Format == record.VLLM || rec.Format == record.Uvicorn {
 		return false
 	}
 	switch m.Kind {
@@ -106,15 +106,12 @@ func (g *Guard) BelievesTime(rec *record.Record, m *syntax.Message) bool {
 	if rec.Format == record.VLLM || m.Kind != syntax.Other || rec.Logger.HasPrefix("vllm") {
 		return true
 	}
-	return rec.Logger == nil && !g.hasHeaders
+	return rec.Logger == nil && !g.HasHeaders
 }
-
-// HasHeaders reports whether a record has had vLLM's own header.
-func (g *Guard) HasHeaders() bool { return g.hasHeaders }
 
 // IsPrivate reports whether a warning must not be passed on. One that repeats the header of a private one is private too.
 func (g *Guard) IsPrivate(kind syntax.Kind, fit record.Fit) bool {
-	inherited := fit == record.SameHeader && g.previous.private
-	g.previous.private = kind == syntax.Private || inherited
-	return g.previous.private
+	inherited := fit == record.SameHeader && g.Previous.Private
+	g.Previous.Private = kind == syntax.Private || inherited
+	return g.Previous.Private
 }

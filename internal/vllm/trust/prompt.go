@@ -20,12 +20,12 @@ const (
 // openPrompt is a prompt or output whose line something on the way has cut.
 // The lines that follow are its rest or real records, and are held until one shows which.
 type openPrompt struct {
-	// quote is 0 while no prompt is open.
-	quote   byte
-	escaped bool
-	stderr  bool
-	since   time.Time
-	held    []envelope.Line
+	// Quote is 0 while no prompt is open.
+	Quote   byte
+	Escaped bool
+	Stderr  bool
+	Since   time.Time
+	Held    []envelope.Line
 }
 
 // Verdict says what to do with a line.
@@ -43,17 +43,17 @@ const (
 
 // Inspect is given each line before its records are read.
 func (g *Guard) Inspect(line *envelope.Line) Verdict {
-	if !g.begun {
-		g.begun = true
+	if !g.Begun {
+		g.Begun = true
 		if beginsInPrompt(line.Text) {
 			return Withhold
 		}
 		return Pass
 	}
-	if g.prompt.quote == 0 || line.Stderr != g.prompt.stderr {
+	if g.Prompt.Quote == 0 || line.Stderr != g.Prompt.Stderr {
 		return Pass
 	}
-	return g.prompt.inspect(line)
+	return g.Prompt.inspect(line)
 }
 
 func beginsInPrompt(t scan.Text) bool {
@@ -62,22 +62,22 @@ func beginsInPrompt(t scan.Text) bool {
 
 func (p *openPrompt) inspect(line *envelope.Line) Verdict {
 	text := line.Text.TrimEnd()
-	if p.escaped && len(text) > 0 {
+	if p.Escaped && len(text) > 0 {
 		text = text[1:]
 	}
-	i := pyrepr.Close(text, p.quote)
+	i := pyrepr.Close(text, p.Quote)
 	switch {
 	case i >= 0 && endsValue(text[:i], text[i+1:]):
-		p.held = nil
-		p.quote = pyrepr.Unclosed(text[i+1:])
+		p.Held = nil
+		p.Quote = pyrepr.Unclosed(text[i+1:])
 	case i < 0 && len(text) >= pieceBytes:
-		p.held = nil
-	case i < 0 && len(p.held) < mostHeld:
-		p.held = append(p.held, line.Clone())
+		p.Held = nil
+	case i < 0 && len(p.Held) < mostHeld:
+		p.Held = append(p.Held, line.Clone())
 	default:
 		return PassHeld
 	}
-	p.escaped = pyrepr.EndsInEscape(text)
+	p.Escaped = pyrepr.EndsInEscape(text)
 	return Withhold
 }
 
@@ -91,21 +91,21 @@ func endsValue(before, after scan.Text) bool {
 
 // OpenPrompt is told of a record whose text ends inside a quote.
 func (g *Guard) OpenPrompt(quote byte, text scan.Text, stderr bool, at time.Time) {
-	g.prompt = openPrompt{quote: quote, escaped: pyrepr.EndsInEscape(text), stderr: stderr, since: at, held: g.prompt.held}
+	g.Prompt = openPrompt{Quote: quote, Escaped: pyrepr.EndsInEscape(text), Stderr: stderr, Since: at, Held: g.Prompt.Held}
 }
 
 // InPrompt reports whether the rest of a prompt is being waited for.
-func (g *Guard) InPrompt() bool { return g.prompt.quote != 0 }
+func (g *Guard) InPrompt() bool { return g.Prompt.Quote != 0 }
 
 // Overdue reports whether the rest of a prompt has been waited for long enough.
 func (g *Guard) Overdue(now time.Time) bool {
-	return g.InPrompt() && now.Sub(g.prompt.since) >= restWait
+	return g.InPrompt() && now.Sub(g.Prompt.Since) >= restWait
 }
 
 // Release stops waiting, and returns the held lines, which were real records.
 func (g *Guard) Release() []envelope.Line {
-	held := g.prompt.held
-	g.prompt.quote = 0
-	g.prompt.held = nil
+	held := g.Prompt.Held
+	g.Prompt.Quote = 0
+	g.Prompt.Held = nil
 	return held
 }

@@ -6,11 +6,11 @@ import (
 
 	"github.com/otelcol-vllm/otelcol-vllm/cmd/vllm-report/internal/export"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/files/tail"
-	"github.com/otelcol-vllm/otelcol-vllm/internal/otlp/emit"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/identity"
 )
 
 // readExport takes each of an export's writers for a log of its own.
-func (r *Reader) readExport(format export.Format, text io.Reader, run tail.Run, file emit.Identity) error {
+func (r *Reader) readExport(format export.Format, text io.Reader, run tail.Run, file identity.Identity) error {
 	var f *feed
 	var writer export.Writer
 	err := format.Read(text, r.Zone, func(e *export.Entry) {
@@ -31,8 +31,8 @@ func (r *Reader) readExport(format export.Format, text io.Reader, run tail.Run, 
 	return err
 }
 
-func identityOfWriter(file emit.Identity, w export.Writer) emit.Identity {
-	identity := emit.Identity{InstanceID: file.InstanceID, Namespace: capped(w.Namespace), Pod: capped(w.Pod), Container: capped(w.Container)}
+func identityOfWriter(file identity.Identity, w export.Writer) identity.Identity {
+	identity := identity.Identity{InstanceID: file.InstanceID, Namespace: capped(w.Namespace), Pod: capped(w.Pod), Container: capped(w.Container)}
 	if w.Name != "" {
 		identity.InstanceID += "#" + capped(w.Name)
 	}

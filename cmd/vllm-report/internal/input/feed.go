@@ -6,8 +6,9 @@ import (
 
 	"github.com/otelcol-vllm/otelcol-vllm/internal/engine"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/files/tail"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/identity"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/envelope"
-	"github.com/otelcol-vllm/otelcol-vllm/internal/otlp/emit"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/stamp"
 )
 
 var errLongLine = errors.New("a line is longer than max_log_size, and was cut")
@@ -22,6 +23,8 @@ type feed struct {
 	// path is the file of the last line, and file its number.
 	path string
 	file int32
+	// stderr is set while the lines are those of NAME.err.
+	stderr bool
 	// bytes is the size of the run of lines in hand.
 	bytes int
 	// cutIn is the last file in which a line was cut.
@@ -30,8 +33,8 @@ type feed struct {
 	interruptible bool
 }
 
-func (r *Reader) newFeed(identity emit.Identity, written time.Time, place *tail.Place) *feed {
-	return &feed{reader: r, source: r.Engine.NewSource(identity, true, written, time.Now()), place: place}
+func (r *Reader) newFeed(host identity.Identity, written time.Time, place *tail.Place) *feed {
+	return &feed{reader: r, source: r.Engine.NewSource(host, true, written, time.Now()), place: place}
 }
 
 func (f *feed) Begin(run tail.Run) {
@@ -51,12 +54,13 @@ func (f *feed) Line(text []byte, cut bool) {
 	if cut {
 		f.cutIn = f.path
 	}
-	f.source.LineAt(text, cut, f.at, envelope.Position{File: f.file, Line: int32(f.place.Line)})
+	position := envelope.Position{File: f.file, Line: int32(f.place.Line)}
+	f.source.Line(envelope.Line{Text: text, Cut: cut, Stamp: stamp.Of(f.at), StderrFile: f.stderr, Position: position})
 }
 
 func (f *feed) Preview(end []byte, written time.Time) { f.source.Preview(end, written) }
 
-func (f *feed) Stream(stderr bool)       { f.source.SetStream(stderr) }
+func (f *feed) Stream(stderr bool)       { f.stderr = stderr }
 func (f *feed) Ignores(text []byte) bool { return f.source.Ignores(text) }
 func (f *feed) Restart()                 { f.source.Restart(time.Now()) }
 func (*feed) Peek([]byte)                {}

@@ -20,7 +20,8 @@ import (
 	"github.com/otelcol-vllm/otelcol-vllm/internal/engine"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/files/origin"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/files/tail"
-	"github.com/otelcol-vllm/otelcol-vllm/internal/otlp/emit"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/identity"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/syntax"
 )
 
 // Stdin is the path that stands for standard input.
@@ -83,8 +84,8 @@ func (r *Reader) isStopped() bool { return r.stopped || r.ctx.Err() != nil }
 
 func (r *Reader) options(unreadable func(string, error)) tail.Options {
 	options := r.Files
-	options.Glance = origin.Glancer(r.Engine)
-	options.MayLaunch = engine.MayLaunch
+	options.Glance = r.Engine.Glance
+	options.MayLaunch = syntax.MayHoldLaunch
 	options.Unreadable = unreadable
 	return options
 }
@@ -132,8 +133,8 @@ func isFile(path string) bool {
 	return err == nil && info.Mode().IsRegular()
 }
 
-func (r *Reader) identityOf(path string) emit.Identity {
-	return emit.Identity{InstanceID: r.host + ":" + r.unstaged(path), Host: r.host}
+func (r *Reader) identityOf(path string) identity.Identity {
+	return identity.Identity{InstanceID: r.host + ":" + r.unstaged(path), Host: r.host}
 }
 
 func (r *Reader) lost(path string, err error) {

@@ -3,13 +3,12 @@ package report
 import (
 	"slices"
 
-	"go.opentelemetry.io/collector/pdata/plog"
-
-	"github.com/otelcol-vllm/otelcol-vllm/internal/metadata/names"
-	"github.com/otelcol-vllm/otelcol-vllm/internal/otlp/emit"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/engine/stream"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/rules"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/tracker"
 )
 
-// Alarms says what kinds of trouble the telemetry has shown.
+// Alarms says what kinds of trouble the logs have shown.
 type Alarms struct {
 	// Failure is a death, or a condition in which the server does not serve.
 	Failure   bool
@@ -19,25 +18,37 @@ type Alarms struct {
 }
 
 // isGrave reports whether a condition means that the server does not serve.
-func isGrave(condition string) bool {
-	return slices.Contains([]string{"stalled", "crash_loop", "startup_stuck"}, condition)
+func isGrave(condition tracker.Condition) bool {
+	return slices.Contains([]tracker.Condition{"stalled", "crash_loop", "startup_stuck"}, condition)
 }
 
-// Note looks through some telemetry.
-func (a *Alarms) Note(batches *emit.Batches) {
-	eachRecord(batches, func(record plog.LogRecord) {
-		switch record.EventName() {
-		case names.EventServerFailed:
-			a.Failure = true
-		case names.EventConditionRaised:
+func (a *Alarms) note(e *tracker.Event) {
+	switch what := e.What.(type) {
+	case *tracker.Failure:
+		a.Failure = true
+	case *tracker.ConditionChange:
+		if what.Raised {
 			a.Condition = true
-			a.Failure = a.Failure || isGrave(textOf(record.Attributes(), names.AttrConditionName))
-		case names.EventFinding:
-			if Level(textOf(record.Attributes(), names.AttrFindingLevel)) == Info {
-				a.InfoFinding = true
-			} else {
-				a.Finding = true
-			}
+			a.Failure = a.Failure || isGrave(what.Name)
 		}
-	})
+	case *tracker.Finding:
+		if what.Entry.Level == rules.Warn {
+			a.Finding = true
+		} else {
+			a.InfoFinding = true
+		}
+	}
+}
+
+// Watch returns a sink that notes alarms, and passes everything on.
+func (a *Alarms) Watch(next stream.Sink) stream.Sink { return watcher{next, a} }
+
+type watcher struct {
+	stream.Sink
+	alarms *Alarms
+}
+
+func (w watcher) Event(e *tracker.Event) {
+	w.alarms.note(e)
+	w.Sink.Event(e)
 }

@@ -6,8 +6,10 @@ import (
 	"slices"
 
 	"github.com/otelcol-vllm/otelcol-vllm/cmd/vllm-report/internal/words"
-	"github.com/otelcol-vllm/otelcol-vllm/internal/engine"
-	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/envelope"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/config"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/engine/stream"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/record"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/tracker"
 )
 
 // Input is what the builder must ask about the files that the engine is given.
@@ -18,11 +20,12 @@ type Input interface {
 	Name(resource map[string]string) string
 }
 
-// Builder makes a report of what an engine observes.
+// Builder makes a report of what the trackers tell.
 type Builder struct {
 	Alarms Alarms
 
-	input Input
+	input  Input
+	config *config.Config
 	// open are the observers of the log that is being read.
 	open    []*observer
 	servers []*Server
@@ -33,13 +36,13 @@ type Builder struct {
 }
 
 // NewBuilder returns a builder with no servers.
-func NewBuilder(input Input) *Builder {
-	return &Builder{input: input, groups: map[groupKey]*group{}}
+func NewBuilder(input Input, cfg *config.Config) *Builder {
+	return &Builder{input: input, config: cfg, groups: map[groupKey]*group{}}
 }
 
-// Observe is the function for engine.Observe.
-func (b *Builder) Observe(view engine.Observed) engine.Observer {
-	o := &observer{builder: b, view: view, server: &Server{}, timeline: newTimeline(), raised: map[string]*Condition{}}
+// Observe returns a server's sink. What no report needs goes to rest.
+func (b *Builder) Observe(server *tracker.Server, rest stream.Sink) stream.Sink {
+	o := &observer{Sink: rest, builder: b, tracked: server, server: &Server{}, timeline: newTimeline(), raised: map[string]*Condition{}}
 	b.open = append(b.open, o)
 	return o
 }
@@ -47,7 +50,7 @@ func (b *Builder) Observe(view engine.Observed) engine.Observer {
 // EndLog completes the servers of a log that has been read to its end.
 func (b *Builder) EndLog() {
 	for _, o := range b.open {
-		if o.view.First.IsZero() { // it printed access lines, but was never shown to be vLLM
+		if o.tracked.First.IsZero() { // it printed access lines, but was never shown to be vLLM
 			continue
 		}
 		o.close()
@@ -72,14 +75,14 @@ func (b *Builder) Report() *Report {
 	return r
 }
 
-func (b *Builder) noteUnparsed(position envelope.Position) {
+func (b *Builder) noteUnparsed(position record.Position) {
 	if b.unparsed == 0 {
 		b.firstUnparsed = b.locate(position)
 	}
 	b.unparsed++
 }
 
-func (b *Builder) locate(position envelope.Position) Place {
+func (b *Builder) locate(position record.Position) Place {
 	return Place{File: b.input.Path(position.File), Line: int(position.Line)}
 }
 

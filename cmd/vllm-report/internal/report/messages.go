@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
-	"go.opentelemetry.io/collector/pdata/plog"
-
-	"github.com/otelcol-vllm/otelcol-vllm/internal/engine"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/engine/stream"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/record"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/tracker"
 )
 
 const (
@@ -23,8 +24,6 @@ const (
 type messages struct {
 	byWording map[wording]*Message
 	byKey     map[uint64]*Message
-	// sent is the message that came last, until its key follows.
-	sent *Message
 	// others counts those for which there is no room.
 	others Message
 }
@@ -38,13 +37,25 @@ func newMessages() messages {
 	return messages{byWording: map[wording]*Message{}, byKey: map[uint64]*Message{}}
 }
 
-func newMessage(e *event, text string) *Message {
-	m := &Message{Level: Warn, Text: strings.TrimSpace(text), Stacktrace: e.frames(), Time: e.at, Place: e.place}
-	if e.SeverityNumber() >= plog.SeverityNumberError {
+// exceptionMessage is nil for a repeat.
+func exceptionMessage(x *tracker.Exception, at moment) *Message {
+	if !x.First {
+		return nil
+	}
+	m := &Message{Level: Error, Text: strings.TrimSpace(errorText(&x.Cause)), Stacktrace: frames(&x.Cause), Time: at.at, Place: at.place}
+	if x.OneRequest {
+		m.Level = Warn
+	}
+	return m
+}
+
+func loggedMessage(l *tracker.Logged, at moment) *Message {
+	m := &Message{Level: Warn, Text: strings.TrimSpace(l.Body()), Source: l.File, Time: at.at, Place: at.place}
+	if l.Level >= record.Error {
 		m.Level = Error
 	}
-	if file := e.text("code.file.path"); file != "" {
-		m.Source = strings.TrimSuffix(file+":"+e.text("code.line.number"), ":")
+	if l.File != "" && l.Line > 0 {
+		m.Source += ":" + strconv.Itoa(l.Line)
 	}
 	return m
 }
@@ -57,21 +68,16 @@ func (r *run) newest() *messages {
 	return &r.messages
 }
 
-// Knows implements engine.Observer.
-func (o *observer) Knows(key uint64) bool { return o.run().newest().byKey[key] != nil }
-
-// Recurred implements engine.Observer.
-func (o *observer) Recurred(key uint64, count int) {
-	all := o.run().newest()
+// count calls first only for a key that is new, because redaction is costly.
+func (all *messages) count(key uint64, times int, first func() *Message) {
 	m := all.byKey[key]
 	if m == nil {
-		m = all.like(all.sent)
+		m = all.like(first())
 		if len(all.byKey) < mostKeys {
 			all.byKey[key] = m
 		}
 	}
-	m.Count += count
-	all.sent = nil
+	m.Count += times
 }
 
 // like returns the message under which to count m, which may be nil.
@@ -79,7 +85,7 @@ func (all *messages) like(m *Message) *Message {
 	if m == nil || m.Text == "" {
 		return &all.others
 	}
-	w := wording{key: engine.WordingKey(m.Text), source: m.Source}
+	w := wording{key: stream.WordingKey(m.Text), source: m.Source}
 	if known := all.byWording[w]; known != nil {
 		return known
 	}

@@ -2,23 +2,27 @@ package report
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 	"time"
 
-	"github.com/otelcol-vllm/otelcol-vllm/internal/engine"
-	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/envelope"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/engine/stream"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/record"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/metadata/names"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/syntax"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/tracker"
 )
 
 // Of a server with more runs than these, the first and the last are kept. Verdicts count all.
 const firstRuns, lastRuns = 10, 190
 
-// observer follows one server, and sorts what it is told into runs.
+// observer is the sink of one server, and sorts what it is told into runs.
 type observer struct {
+	// Sink takes what no report needs.
+	stream.Sink
 	builder *Builder
-	view    engine.Observed
+	tracked *tracker.Server
 	server  *Server
 	current *run
 
@@ -38,14 +42,14 @@ type round struct {
 // run is a Run that is being filled.
 type run struct {
 	*Run
-	// began and ordinal are the tracker's name for it.
-	began   time.Time
-	ordinal int
-	status  tracker.Status
-	peak    *load
+	// began and status are the tracker's, and summarised is set once that has nothing more to say of the run.
+	began      time.Time
+	status     tracker.Status
+	summarised bool
+	peak       *load
 	// last is the time and position of the latest record that is surely this run's.
 	last     time.Time
-	position envelope.Position
+	position record.Position
 	// late are the messages that follow the end, and may be the next run's.
 	messages, late messages
 }
@@ -54,34 +58,25 @@ func (r *run) isOver() bool { return r.status == tracker.Stopped || r.status == 
 
 // run returns the run that the server is in, up to date.
 func (o *observer) run() *run {
-	view := o.view.View
-	if o.current == nil || o.isNextRun() {
+	if o.current == nil || o.current.summarised {
 		o.openRun()
 	}
 	r := o.current
-	r.began = view.Run.Began
-	r.status = view.Status
-	r.Version = view.Version
-	r.Model = view.Model
-	r.Role = string(view.Run.Role)
+	summary := o.tracked.Summary()
+	r.began = o.tracked.Run.Began
+	r.status = summary.Status
+	r.Version = summary.Version
+	r.Model = summary.Model
+	r.Role = string(summary.Role)
 	return r
 }
 
-func (o *observer) isNextRun() bool {
-	r, view := o.current, o.view.View
-	if r.status == "" { // what comes before a log's first start is part of it
-		return false
-	}
-	revived := r.isOver() && view.Alive()
-	return revived || !r.began.Equal(view.Run.Began) || r.ordinal != view.Run.Ordinal
-}
-
 func (o *observer) openRun() {
-	view := o.view.View
+	view := o.tracked
 	o.server.RunCount++
 	next := &run{
-		Run:     &Run{Number: o.server.RunCount, Place: o.builder.locate(view.Position)},
-		ordinal: view.Run.Ordinal, messages: newMessages(), late: newMessages(), last: view.Now, position: view.Position,
+		Run:      &Run{Number: o.server.RunCount, Place: o.builder.locate(view.Position)},
+		messages: newMessages(), late: newMessages(), last: view.Now, position: view.Position,
 	}
 	next.Begin = o.local(cmp.Or(view.First, view.Now))
 	if previous := o.current; previous != nil {
@@ -102,11 +97,11 @@ func (o *observer) openRun() {
 // active returns the run, and notes that the record in hand is its own.
 func (o *observer) active() *run {
 	r := o.run()
-	now := o.view.Now
+	now := o.tracked.Now
 	// The pieces of a paste need not be in order.
 	if !now.Before(r.last) {
 		r.last = now
-		r.position = o.view.Position
+		r.position = o.tracked.Position
 	} else if r.Startup == nil && o.local(now).Before(r.Begin) {
 		r.Begin = o.local(now)
 	}
@@ -138,31 +133,35 @@ func (o *observer) closeRun(outcome Outcome) {
 
 // close completes the server, at the end of its log.
 func (o *observer) close() {
-	if o.run().status != tracker.Starting { // a start's trace has given its end
+	o.current.summarised = false
+	if o.current.status != tracker.Starting { // a start's trace has given its end
 		o.active()
 	}
-	o.closeRun(cmp.Or(Outcome(o.view.Status), Unknown))
+	o.closeRun(cmp.Or(Outcome(o.current.status), Unknown))
 	o.server.Timeline = o.timeline.export(o.local)
 	o.server.Resource = map[string]string{}
-	for key, value := range o.view.Resource().All() {
-		o.server.Resource[key] = value.AsString()
+	for _, attribute := range o.tracked.Resource() {
+		if attribute.Value != "" {
+			o.server.Resource[attribute.Key] = attribute.Value
+		}
 	}
+	maps.Copy(o.server.Resource, o.builder.config.Resource)
 }
 
 // local returns the true time of one on the log's clock, in the log's zone.
-func (o *observer) local(t time.Time) time.Time { return o.view.Instant(t).In(o.view.Zone()) }
+func (o *observer) local(t time.Time) time.Time { return o.tracked.Dating.Local(t) }
 
-// Changed implements engine.Observer.
-func (o *observer) Changed() { o.run() }
+// Changed implements tracker.Sink.
+func (o *observer) Changed(time.Time) { o.run() }
 
-// Reported implements engine.Observer.
+// Reported implements tracker.Sink.
 func (o *observer) Reported(e *tracker.Engine, at time.Time) {
 	const longestRound = 2 * time.Second
 	o.active()
 	if e.Index <= o.round.engine || at.Sub(o.round.at).Abs() > longestRound {
 		o.countRound()
 	}
-	o.round = round{at: at, engine: e.Index, load: loadOf(o.view.Engines)}
+	o.round = round{at: at, engine: e.Index, load: loadOf(o.tracked.Engines.List)}
 }
 
 func (o *observer) countRound() {
@@ -178,8 +177,8 @@ func (o *observer) countRound() {
 	o.round = round{}
 }
 
-// Counted implements engine.Observer.
-func (o *observer) Counted(metric string, labels names.Labels, n float64) {
+// Count implements tracker.Sink.
+func (o *observer) Count(metric string, _ *tracker.Engine, labels names.Labels, n float64) {
 	traffic := &o.run().Traffic
 	switch {
 	case metric == names.MetricRequestPreemptions:
@@ -191,16 +190,24 @@ func (o *observer) Counted(metric string, labels names.Labels, n float64) {
 	}
 }
 
-// Responded implements engine.Observer.
-func (o *observer) Responded(status int) { increment(&o.active().Traffic.Responses, status) }
-
-// Ended implements engine.Observer.
-func (o *observer) Ended(outcome tracker.Outcome) {
-	increment(&o.run().Traffic.Requests, string(outcome))
+// Responded implements tracker.Sink.
+func (o *observer) Responded(a syntax.AccessLine, _ time.Time) {
+	if !a.IsQuiet() {
+		increment(&o.active().Traffic.Responses, a.Status)
+	}
 }
 
-// Unparsed implements engine.Observer.
-func (o *observer) Unparsed(position envelope.Position) { o.builder.noteUnparsed(position) }
+// Ended implements tracker.Sink.
+func (o *observer) Ended(request *tracker.Request) {
+	increment(&o.run().Traffic.Requests, string(request.Outcome))
+}
+
+// Record implements stream.Sink.
+func (o *observer) Record(kind tracker.RecordKind) {
+	if kind == tracker.UnparsedRecord {
+		o.builder.noteUnparsed(o.tracked.Position)
+	}
+}
 
 func increment[K comparable](counts *map[K]int, key K) {
 	if *counts == nil {

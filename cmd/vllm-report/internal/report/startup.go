@@ -4,10 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"go.opentelemetry.io/collector/pdata/ptrace"
-
-	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/envelope"
-	"github.com/otelcol-vllm/otelcol-vllm/internal/metadata/names"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/record"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/syntax"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/tracker"
 )
@@ -18,42 +15,26 @@ var within = map[syntax.Phase]syntax.Phase{
 	syntax.Compile: syntax.EngineInit, syntax.GraphCapture: syntax.EngineInit,
 }
 
-func spansOf(traces []ptrace.Traces) (spans []ptrace.Span) {
-	for _, batch := range traces {
-		for _, resource := range batch.ResourceSpans().All() {
-			for _, scope := range resource.ScopeSpans().All() {
-				for _, span := range scope.Spans().All() {
-					spans = append(spans, span)
-				}
-			}
-		}
+// addStart takes the trace of a start. Its end is that of a run which was never ready.
+func (o *observer) addStart(r *run, trace *tracker.StartTrace, end record.Position) {
+	if trace.Began.IsZero() {
+		return
 	}
-	return spans
-}
-
-// addStart takes the trace of a start, whose root comes first. The root's end is that of a run which was never ready.
-func (o *observer) addStart(r *run, traces []ptrace.Traces, end envelope.Position) {
-	spans := spansOf(traces)
-	root := spans[0]
-	began, ended := root.StartTimestamp().AsTime(), root.EndTimestamp().AsTime()
 	start := &Startup{
-		Ready:   textOf(root.Attributes(), names.AttrServerState) == string(tracker.Ready),
-		Partial: o.view.Run.Partial,
-		Seconds: rounded(ended.Sub(began).Seconds()),
+		Ready:   trace.Status == tracker.Ready,
+		Partial: o.tracked.Run.Partial,
+		Seconds: rounded(trace.Ended.Sub(trace.Began).Seconds()),
 	}
-	current, _ := o.view.Run.Current()
-	for _, span := range spans[1:] {
-		phase := syntax.Phase(textOf(span.Attributes(), names.AttrStartupPhase))
-		from, to := span.StartTimestamp().AsTime(), span.EndTimestamp().AsTime()
+	for _, span := range trace.Phases {
 		start.Phases = append(start.Phases, Phase{
-			Name: string(phase), Within: string(within[phase]), Unfinished: !start.Ready && phase == current,
-			Offset: rounded(from.Sub(began).Seconds()), Seconds: rounded(to.Sub(from).Seconds()),
+			Name: string(span.Phase), Within: string(within[span.Phase]), Unfinished: !start.Ready && span.Last,
+			Offset: rounded(span.From.Sub(trace.Began).Seconds()), Seconds: rounded(span.To.Sub(span.From).Seconds()),
 		})
 	}
 	start.Phases = nested(start.Phases)
 	r.Startup = start
-	r.Begin = began.In(o.view.Zone())
-	r.last = o.view.Run.Began.Add(ended.Sub(began))
+	r.Begin = o.local(trace.Began)
+	r.last = trace.Ended
 	r.position = end
 }
 

@@ -1,0 +1,156 @@
+package tracker
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/record"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/rules"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/syntax"
+)
+
+// Traceback turns a block that has one into evidence, or into an exception that ends nothing.
+func (s *Server) Traceback(b *record.Block) {
+	writer := s.writer
+	s.writer = Process{Name: b.Process, PID: b.PID}
+	s.traceback(b)
+	s.Findings.inTraceback(b)
+	s.writer = writer
+}
+
+func (s *Server) traceback(b *record.Block) {
+	if s.isFailedLaunch(b) {
+		s.launch(b.Time)
+		s.Run.InheritsClients = false // it is a process of its own
+	}
+	switch {
+	case !s.Alive(): // one death is one failure, however many tracebacks follow
+	case s.End.awaitsReason() && !s.End.dying(): // noise of the exit
+	case s.Errors.isRequestError(b):
+		s.requestTraceback(b)
+	case s.isOtherProgram(b):
+		s.Errors.exception(b, &Exception{Incidental: true}, s.Errors.cause(b.Chain, b.Time, false))
+	case !s.Errors.isInterrupt(b):
+		s.serverTraceback(b)
+	case s.Status == Starting && isInChild(b):
+		s.take(Evidence{Kind: childSignalled, At: b.Time})
+	default:
+		s.take(Evidence{Kind: interrupted, At: b.Time})
+	}
+}
+
+// requestTraceback can quote its client, so it proves no death alone.
+func (s *Server) requestTraceback(b *record.Block) {
+	engineGone := s.Errors.saysEngineGone(b)
+	if engineGone {
+		s.take(Evidence{Kind: dying, At: b.Time, Process: s.writer, Position: b.Position})
+	}
+	cause := s.Errors.requestCause(b)
+	switch {
+	case s.End.dying() && cause != nil && endsEngine(cause.Family):
+		s.take(Evidence{Kind: causeGiven, Cause: cause})
+	case engineGone:
+		s.take(Evidence{Kind: causeReported, Cause: cause})
+	default:
+		s.Errors.exception(b, &Exception{OneRequest: true}, cause)
+	}
+}
+
+func (s *Server) serverTraceback(b *record.Block) {
+	if s.Status == "" && s.Errors.hasFrame(b, rules.Starting) {
+		s.take(Evidence{Kind: startSeen})
+	}
+	engineGone := s.Errors.saysEngineGone(b)
+	if engineGone || s.Errors.isUncaught(b) {
+		s.take(Evidence{Kind: dying, At: b.Time, Process: s.writer, Position: b.Position, Certain: true, Firsthand: !engineGone})
+	}
+	last := b.Chain[len(b.Chain)-1]
+	cause := s.Errors.cause(b.Chain, b.Time, false)
+	harmless := b.Level == record.Warning || s.cfg.Rules.Is(rules.Harmless, rules.Error{Text: b.Lead, Frames: last.Frames})
+	switch {
+	case s.End.dying() && !harmless:
+		s.take(Evidence{Kind: causeGiven, Cause: cause, ExitCode: syntax.ExitCode(last.Text)})
+	case s.End.dying(): // noise of the exit
+	default:
+		if s.Status == Starting && !harmless && mayEndStart(b, cause) {
+			s.take(Evidence{Kind: startFailed, Cause: cause})
+		}
+		s.Errors.exception(b, &Exception{Incidental: harmless}, cause)
+	}
+}
+
+// mayEndStart reports whether a traceback is a failed start's, if nothing follows it.
+func mayEndStart(b *record.Block, cause *Cause) bool {
+	if cause == nil {
+		return false
+	}
+	knownError := cause.Name != rules.Unknown && b.Level >= record.Error
+	return isUnlogged(b) || knownError
+}
+
+// isUnlogged reports whether Python printed a traceback by itself, and no logger did.
+func isUnlogged(b *record.Block) bool { return b.Format == record.Bare && b.Lead == "" }
+
+func (x *Errors) saysEngineGone(b *record.Block) bool {
+	return slices.ContainsFunc(b.Chain, func(e record.Exception) bool { return x.says(rules.EngineGone, e) })
+}
+
+func (x *Errors) hasFrame(b *record.Block, marker rules.Marker) bool {
+	return slices.ContainsFunc(b.Chain, func(e record.Exception) bool { return x.server.cfg.Rules.Is(marker, asError(e)) })
+}
+
+func hasFrames(b *record.Block) bool {
+	return slices.ContainsFunc(b.Chain, func(e record.Exception) bool { return len(e.Frames) > 0 })
+}
+
+// isOtherProgram reports whether a traceback is of a client or a script that shares the server's log.
+func (s *Server) isOtherProgram(b *record.Block) bool {
+	if !isUnlogged(b) || b.PID != 0 || !hasFrames(b) {
+		return false
+	}
+	if s.Errors.hasFrame(b, rules.OtherProgram) {
+		return !s.Errors.hasFrame(b, rules.Starting) // some benchmarks run an engine of their own
+	}
+	hasOwnProcess := s.Run.Saw.Version || s.Run.Saw.API
+	if !hasOwnProcess || !startsAtTop(b) {
+		return false
+	}
+	importsLate := s.Status == Ready && s.Errors.hasFrame(b, rules.Importing) // a server that is up has imported vLLM
+	return importsLate || !s.Errors.hasFrame(b, rules.InVLLM)
+}
+
+// isInterrupt reports whether a traceback is that of Ctrl-C or SIGTERM.
+func (x *Errors) isInterrupt(b *record.Block) bool {
+	i := slices.IndexFunc(b.Chain, func(e record.Exception) bool { return x.says(rules.Interrupt, e) })
+	return i >= 0 && !slices.ContainsFunc(b.Chain[:i], x.isKnownFault)
+}
+
+func isInChild(b *record.Block) bool {
+	return b.Headed || strings.HasSuffix(outermostFrame(b), " in _bootstrap")
+}
+
+func (x *Errors) isKnownFault(e record.Exception) bool {
+	return x.diagnose(record.Exception{Type: e.Type, Text: e.Text}, false).Precedence() < rules.UnknownPrecedence
+}
+
+func outermostFrame(b *record.Block) string {
+	if frames := b.Chain[len(b.Chain)-1].Frames; len(frames) > 0 {
+		return frames[0]
+	}
+	return ""
+}
+
+// startsAtTop reports whether a traceback begins where a Python process does.
+func startsAtTop(b *record.Block) bool {
+	top := outermostFrame(b)
+	if strings.HasSuffix(top, " in _bootstrap") {
+		return !strings.Contains(top, "threading.py")
+	}
+	return strings.HasSuffix(top, " in <module>") || strings.HasSuffix(top, " in _run_module_as_main") ||
+		strings.Contains(top, "vllm/entrypoints/cli/main.py")
+}
+
+// isUncaught reports whether a traceback left one of vLLM's processes through its top, and so ended it.
+func (x *Errors) isUncaught(b *record.Block) bool {
+	return isUnlogged(b) && startsAtTop(b) && x.hasFrame(b, rules.InVLLM)
+}
