@@ -77,7 +77,7 @@ func TestCSVHasAllSettingsAndPlainFigures(t *testing.T) {
 
 func TestTheLogsTextIsNoFormula(t *testing.T) {
 	t.Chdir(t.TempDir())
-	for name, want := range map[string]string{"=1+1": "'=1+1", "@A1": "'@A1", " +1": "' +1", "\t-1": "' -1", "a;=1": "a;'=1", "a-1": "a-1"} {
+	for name, want := range map[string]string{"=1+1": "'=1+1", "@A1": "'@A1", "+1": "'+1", "\t-1": "' -1", "a;=1": "a;'=1", "a-1": "a-1"} {
 		rows := rowsOf(t, command("-f", "csv", write(t, name, benchmark(4096, 100))))
 		assert.Equal(t, want, rows[0]["server"])
 	}

@@ -90,7 +90,7 @@ func commonEnding(servers []*report.Server) string {
 	for i := 1; i < len(first) && len(servers) > 1; i++ {
 		lacks := func(s *report.Server) bool { return !strings.HasSuffix(s.Name, first[i:]) || s.Name == first[i:] }
 		inNumber := first[i] == '.' && scan.IsDigit(first[min(i+1, len(first)-1)])
-		if strings.Contains("._-/", first[i:i+1]) && !inNumber && !slices.ContainsFunc(servers, lacks) {
+		if strings.ContainsAny(first[i:i+1], "._-/") && !inNumber && !slices.ContainsFunc(servers, lacks) {
 			return first[i:]
 		}
 	}
