@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -23,6 +24,16 @@ const manual = "../../docs/report.md"
 // example is a block in which a command is followed by its output.
 var example = regexp.MustCompile("(?s)<!-- report -->\\s*```\\w*\n\\$ \\S*vllm-report ([^\n]*)\n(.*?)```\\s*<!-- /report -->")
 
+// outputOf is what a command prints, or with --follow what it has printed before Ctrl-C.
+func outputOf(t *testing.T, args []string) string {
+	if !slices.Contains(args, "--follow") {
+		return command(args...).out
+	}
+	f := startFollowing(t, nil, args...)
+	defer f.interrupt()
+	return f.out.String()
+}
+
 func TestDocsShowTheRealOutput(t *testing.T) {
 	t.Chdir("../..")
 	for _, path := range []string{"README.md", "docs/report.md"} {
@@ -31,7 +42,7 @@ func TestDocsShowTheRealOutput(t *testing.T) {
 			matches := example.FindAllStringSubmatch(text, -1)
 			require.Len(t, matches, strings.Count(text, "<!-- report -->"), "a block must be fenced, and begin with `$ vllm-report ...`")
 			for _, match := range matches {
-				want := command(strings.Fields(match[1])...).out
+				want := outputOf(t, strings.Fields(match[1]))
 				if !*update {
 					assert.Equal(t, want, match[2], "run make goldens")
 					continue

@@ -11,6 +11,7 @@ import (
 	"github.com/otelcol-vllm/otelcol-vllm/cmd/vllm-report/internal/input"
 	"github.com/otelcol-vllm/otelcol-vllm/cmd/vllm-report/internal/render"
 	"github.com/otelcol-vllm/otelcol-vllm/cmd/vllm-report/internal/report"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/config"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/engine"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/engine/stream"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/files/tail"
@@ -29,6 +30,8 @@ type job struct {
 	// A job has a builder, or for the format otlp a writer.
 	builder *report.Builder
 	otlp    *otlpWriter
+	// live is set for --follow.
+	live *report.Live
 }
 
 // explain reads the logs and writes the result.
@@ -43,11 +46,9 @@ func explain(ctx context.Context, o *options, std streams) (*report.Alarms, erro
 	if j.output != "" {
 		j.reader.Files.Exclude = append(j.reader.Files.Exclude, tail.Escape(j.output))
 	}
-	j.reader.Read(ctx, o.paths, std.in)
-	if ctx.Err() != nil {
-		j.warnings.add("the reading was interrupted, so the report ends where it had got to")
+	if err := j.read(ctx); err != nil {
+		return nil, err
 	}
-	j.progress.clear()
 	alarms, err := j.conclude()
 	err = errors.Join(err, j.out.Close())
 	for _, warning := range j.warnings.list() {
@@ -57,6 +58,18 @@ func explain(ctx context.Context, o *options, std streams) (*report.Alarms, erro
 		complain(std.err, j.skipNote())
 	}
 	return alarms, err
+}
+
+func (j *job) read(ctx context.Context) error {
+	if j.follow {
+		return j.followLogs(ctx)
+	}
+	j.reader.Read(ctx, j.paths, j.std.in)
+	j.progress.clear()
+	if ctx.Err() != nil {
+		j.warnings.add("the reading was interrupted, so the report ends where it had got to")
+	}
+	return nil
 }
 
 func (j *job) assemble() error {
@@ -74,6 +87,11 @@ func (j *job) assemble() error {
 		conversion.CaptureContent = false // a report must hold none
 		j.builder = report.NewBuilder(&j.reader, &conversion)
 		settings.NewSink = j.builder.Observe
+	}
+	if j.follow {
+		conversion.MetricTimestamps = config.TimestampsCollector // the clock then raises conditions
+		j.live = report.NewLive(j.builder)
+		settings.NewSink = j.live.Observe
 	}
 	eng, err := engine.New(&conversion, settings)
 	if err != nil {
@@ -125,10 +143,15 @@ func (j *job) conclude() (*report.Alarms, error) {
 	for _, skip := range j.skips {
 		r.Skipped = append(r.Skipped, skip.Path)
 	}
-	if j.raw {
-		r.Notice = "This report is not redacted. It can hold prompts, outputs and keys."
-	}
+	r.Notice = j.notice()
 	return &j.builder.Alarms, j.write(j.out, r)
+}
+
+func (j *job) notice() string {
+	if j.raw {
+		return "This report is not redacted. It can hold prompts, outputs and keys."
+	}
+	return ""
 }
 
 func (j *job) write(w io.Writer, r *report.Report) error {

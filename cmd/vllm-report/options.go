@@ -24,6 +24,7 @@ Usage:
 
   vllm-report slurm-81234.out
   kubectl logs llm-0 --previous | vllm-report
+  vllm-report --follow vllm.log
   vllm-report --compare sweep/
   vllm-report --format html -o report.html /var/log/vllm/
 
@@ -35,6 +36,7 @@ Output:
   -f, --format FORMAT   text, html, markdown, csv, json or otlp (default: text,
                         or by the ending of -o)
   -o, --output FILE     write to a file
+      --follow          print what happens as the logs grow, until Ctrl-C
       --compare         one row for each run, with the settings that differ
       --brief           only the verdicts
       --all             more runs and messages, whole errors and tracebacks
@@ -80,14 +82,14 @@ var (
 var errNoInput = errors.New("no input")
 
 type options struct {
-	paths          []string
-	format, output string
-	colour         string
-	brief, all     bool
-	raw            bool
-	failOn         failOn
-	version        bool
-	compare        bool
+	paths           []string
+	format, output  string
+	colour          string
+	brief, all      bool
+	raw             bool
+	failOn          failOn
+	version         bool
+	compare, follow bool
 	// entry and shell are the values of --explain and --completion.
 	entry, shell string
 	receiver     *vllmreceiver.Config
@@ -104,6 +106,7 @@ func newFlagSet(o *options, receiver *receiverFlags) *pflag.FlagSet {
 	flags.BoolVar(&o.all, "all", false, "")
 	flags.BoolVar(&o.raw, "raw", false, "")
 	flags.BoolVar(&o.version, "version", false, "")
+	flags.BoolVar(&o.follow, "follow", false, "")
 	flags.BoolVar(&o.compare, "compare", false, "")
 	flags.StringVar(&o.entry, "explain", "", "")
 	flags.StringVar(&o.shell, "completion", "", "")
@@ -165,6 +168,9 @@ func (o *options) check() error {
 		config.OneOf("--format", o.format, formats...),
 		config.OneOf("--color", o.colour, colours...),
 	}
+	if o.follow && o.format == formatOTLP {
+		errs = append(errs, errors.New("--follow does not go with --format otlp: a Collector sends that as it happens"))
+	}
 	if o.compare && (o.format == formatJSON || o.format == formatOTLP) {
 		errs = append(errs, errors.New("--compare writes text, html, markdown or csv"))
 	}
@@ -177,6 +183,7 @@ func (o *options) check() error {
 		}
 		_, err := os.Stat(path)
 		switch {
+		case errors.Is(err, os.ErrNotExist) && o.follow: // a job may not have begun
 		case errors.Is(err, os.ErrNotExist):
 			errs = append(errs, fmt.Errorf("there is no file or folder %q", path))
 		case err != nil:

@@ -46,7 +46,7 @@ func (j *job) noRecord() error {
 	case len(hinted) > 0:
 		text += j.skipLines(hinted)
 	case len(j.warnings.list()) > 0: // they say why
-	case j.progress.read == 0:
+	case j.progress.read == 0 && !j.follow:
 		text += ": there was nothing to read"
 	default:
 		text += "\nvLLM's lines look like `INFO 03-14 09:26:53 [loggers.py:123] ...`.\n" +

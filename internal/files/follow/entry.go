@@ -49,7 +49,8 @@ type entry struct {
 	// files and servers are counts of a retired log.
 	files, servers int
 	// packed is the checkpoint, compressed, unless the storage holds it.
-	packed []byte
+	packed  []byte
+	watched *watched
 }
 
 // discover finds the logs that are new or have changed, and gives readers to some.

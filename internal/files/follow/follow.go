@@ -23,7 +23,6 @@ import (
 	"github.com/otelcol-vllm/otelcol-vllm/internal/engine"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/files/checkpoint"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/files/tail"
-	"github.com/otelcol-vllm/otelcol-vllm/internal/limit"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/otlp/deliver"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/selftelemetry"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/syntax"
@@ -61,6 +60,8 @@ type Config struct {
 	// Lag is how long the end of a job's .err waits for its .out.
 	Lag        time.Duration
 	Conversion *config.Config
+	// Watcher is nil in a Collector.
+	Watcher Watcher
 }
 
 // Follower runs the loop.
@@ -105,7 +106,7 @@ func New(cfg Config, eng *engine.Engine, sender *deliver.Sender, reporter *selft
 		MaxAge:       cfg.ExcludeOlderThan,
 		MaxLineBytes: cfg.MaxLineBytes,
 		Lag:          cfg.Lag,
-		Unreadable:   func(path string, err error) { reporter.Lost(limit.UnreadableFile, 1, path, err) },
+		Unreadable:   f.tellUnreadable,
 		Glance:       eng.Glance,
 		MayLaunch:    syntax.MayHoldLaunch,
 	})
@@ -146,6 +147,9 @@ func (f *Follower) Run(ctx context.Context, stop <-chan struct{}) {
 	defer timer.Stop()
 	for !f.stopping() {
 		hurry := f.poll(ctx)
+		if f.cfg.Watcher != nil {
+			hurry = f.cfg.Watcher.Polled(f.caughtUp) || hurry
+		}
 		switch {
 		case ctx.Err() != nil:
 			<-stop

@@ -8,7 +8,6 @@ import (
 	"github.com/otelcol-vllm/otelcol-vllm/internal/files/origin"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/files/tail"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/identity"
-	"github.com/otelcol-vllm/otelcol-vllm/internal/limit"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/envelope"
 )
 
@@ -149,7 +148,7 @@ func (r *reader) read(now time.Time) bool {
 	if r.replay != nil && !r.replayOn(now) {
 		return false
 	}
-	return r.log.Read(now, r)
+	return r.log.Read(now, r.sink())
 }
 
 // resting reports whether the log needs looking at only every slowPoll.
@@ -220,9 +219,9 @@ func (r *reader) Ignores(text []byte) bool { return r.source.Ignores(text) }
 // Line implements tail.Sink.
 func (r *reader) Line(text []byte, cut bool) {
 	if cut {
-		r.f.health.Skipped(limit.LineLength, r.entry.id.Path())
+		r.tellCut()
 	}
-	r.source.Line(envelope.Line{Text: text, Cut: cut, StderrFile: r.stderr})
+	r.source.Line(envelope.Line{Text: text, Cut: cut, StderrFile: r.stderr, Position: r.position()})
 }
 
 // Peek implements tail.Sink.
@@ -289,7 +288,7 @@ func (r *reader) end(now time.Time) {
 		return
 	}
 	r.source.Resume(now, r.log.Written())
-	r.log.Flush(r)
+	r.log.Flush(r.sink())
 	r.source.End(now)
 	r.dirty = true
 	r.urgent = true

@@ -64,7 +64,7 @@ func (f *Follower) excess(now time.Time) []*reader {
 	var foreign, lingering, failed, others []*reader
 	for _, r := range f.readers {
 		switch {
-		case !r.atRest():
+		case !r.atRest(), r.isWatched():
 		case r.source.Servers() == 0:
 			// One that is being written to would only be woken again.
 			if !r.grew {
@@ -98,7 +98,7 @@ func quietest(readers []*reader, n int) []*reader {
 func (f *Follower) collectAndRetire(ctx context.Context, now time.Time) bool {
 	var finished []*reader
 	for _, r := range f.readers {
-		if r.atRest() && r.finished(now) {
+		if r.atRest() && !r.isWatched() && r.finished(now) {
 			finished = append(finished, r)
 		}
 	}

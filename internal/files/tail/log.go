@@ -33,7 +33,9 @@ type Run struct {
 	Path string
 	// Written is when the file was last written.
 	Written time.Time
-	Bytes   int
+	// Offset is where in the file the run begins.
+	Offset int64
+	Bytes  int
 	// Old is set if the lines were there at MarkOld.
 	Old bool
 	// Waited is for how long they were held back.

@@ -1,17 +1,10 @@
 package tail
 
 import (
-	"bytes"
 	"errors"
 	"os"
 	"time"
 )
-
-// Place is a line's file, and its number there from 1.
-type Place struct {
-	Path string
-	Line int
-}
 
 // Whole is a log that is read once, to its end.
 type Whole struct {
@@ -66,9 +59,9 @@ var errUnsettled = errors.New("its files kept changing, so it was not read to it
 // Unreadable is told if the end was not reached.
 func (w *Whole) Read(sink Sink) {
 	const mostTries = 100
-	counter := &counter{Sink: sink, place: &w.Place, lines: map[string]int{}}
-	for tries := 1; !w.log.Read(time.Now(), counter); tries++ {
-		if counter.stopped {
+	counted := &once{Sink: NewCounter(sink, &w.Place)}
+	for tries := 1; !w.log.Read(time.Now(), counted); tries++ {
+		if counted.stopped {
 			return
 		}
 		if tries == mostTries {
@@ -77,51 +70,18 @@ func (w *Whole) Read(sink Sink) {
 		}
 		time.Sleep(time.Millisecond) // files that are being rotated settle within moments
 	}
-	w.log.Flush(counter)
+	w.log.Flush(counted)
 }
 
-// counter keeps a place up to date.
-type counter struct {
+// once is the sink of a single reading.
+type once struct {
 	Sink
-	place *Place
-	lines map[string]int
-	// paths are the current files of stdout and stderr.
-	paths   [2]string
-	stream  int
 	stopped bool
 }
 
-func (c *counter) Stream(stderr bool) {
-	c.stream = 0
-	if stderr {
-		c.stream = 1
-	}
-	c.Sink.Stream(stderr)
-}
+func (*once) Peek([]byte) {}
 
-func (c *counter) Begin(run Run) {
-	c.paths[c.stream] = run.Path
-	c.Sink.Begin(run)
-}
-
-func (c *counter) Ignores(text []byte) bool {
-	ignored := c.Sink.Ignores(text)
-	if ignored {
-		c.lines[c.paths[c.stream]] += bytes.Count(text, []byte("\n"))
-	}
-	return ignored
-}
-
-func (c *counter) Line(text []byte, cut bool) {
-	path := c.paths[c.stream]
-	c.lines[path]++
-	*c.place = Place{Path: path, Line: c.lines[path]}
-	c.Sink.Line(text, cut)
-}
-
-func (*counter) Peek([]byte) {}
-
-func (c *counter) Pause() bool {
-	c.stopped = !c.Sink.Pause()
-	return !c.stopped
+func (o *once) Pause() bool {
+	o.stopped = !o.Sink.Pause()
+	return !o.stopped
 }

@@ -6,8 +6,10 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 type placed struct {
@@ -56,4 +58,18 @@ func TestReadOnceNamesALogThatNeverSettles(t *testing.T) {
 	sink.Pause()
 	ReadOnce([]string{f.path("a.log")}, f.options, func(log *Whole) { log.Read(sink) })
 	assert.Equal(t, []string{"a.log"}, f.unreadable)
+}
+
+func TestCounterKnowsAFileThatWasRenamed(t *testing.T) {
+	f := newRig(t, "", "a.log*")
+	f.write("a.log", "one\n")
+	whole := &Whole{}
+	counter := NewCounter(placed{f, whole}, &whole.Place)
+	f.open(&Position{})
+	f.log.Read(time.Now(), counter)
+	f.write("a.log", "two\n")
+	require.NoError(t, os.Rename(f.path("a.log"), f.path("a.log.1")))
+	f.write("a.log", "new\n")
+	f.log.Read(time.Now(), counter)
+	assert.Equal(t, []string{" a.log:1 one", " a.log.1:2 two", " a.log:1 new"}, f.lines)
 }

@@ -54,20 +54,48 @@ func (t *textReader) fill() {
 	t.text = t.decoder.decode(t.buffer[:filled])
 }
 
+// Pipe cuts a stream into lines as its bytes come, and keeps a place up to date.
+type Pipe struct {
+	sink         Sink
+	maxLineBytes int
+	decoder      decoder
+	lines        splitter
+	offset       int64
+}
+
+// NewPipe returns a pipe of which nothing has been read.
+func NewPipe(maxLineBytes int, place *Place, sink Sink) *Pipe {
+	return &Pipe{sink: NewCounter(sink, place), maxLineBytes: maxLineBytes}
+}
+
+// Write gives the sink the lines that raw ends. It may change raw.
+func (p *Pipe) Write(raw []byte, run Run) { p.split(p.decoder.decode(raw), run) }
+
+func (p *Pipe) split(text []byte, run Run) {
+	run.Offset = p.offset
+	run.Bytes = len(text)
+	p.offset += int64(len(text))
+	p.sink.Begin(run)
+	p.lines.split(text, p.maxLineBytes, p.sink)
+}
+
+// Pending is the line that still lacks its newline.
+func (p *Pipe) Pending() []byte { return p.lines.Pending }
+
+// Flush ends that line.
+func (p *Pipe) Flush() { p.lines.flush(p.sink) }
+
 // ReadText is Whole.Read for what Text returns. It keeps place up to date. The lines before an error have been given to sink.
 func ReadText(text io.Reader, run Run, maxLineBytes int, place *Place, sink Sink) error {
-	counted := &counter{Sink: sink, place: place, lines: map[string]int{}}
-	var lines splitter
-	defer lines.flush(counted)
+	pipe := NewPipe(maxLineBytes, place, sink)
+	defer pipe.Flush()
 	buffer := make([]byte, pipeBytes)
 	for {
 		n, err := text.Read(buffer)
 		if n > 0 {
-			run.Bytes = n
-			counted.Begin(run)
-			lines.split(buffer[:n], maxLineBytes, counted)
+			pipe.split(buffer[:n], run)
 		}
-		if err != nil || !counted.Pause() {
+		if err != nil || !sink.Pause() {
 			return ignoreEOF(err)
 		}
 	}

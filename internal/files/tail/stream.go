@@ -206,6 +206,7 @@ func (f *file) takeOver(older []*file) {
 
 func (s *stream) deliver(f *file, chunk []byte, known int, t *turn) {
 	old := f.Offset < f.old
+	offset := f.Offset
 	s.mu.Lock()
 	f.advance(chunk, known)
 	s.mu.Unlock()
@@ -213,7 +214,7 @@ func (s *stream) deliver(f *file, chunk []byte, known int, t *turn) {
 	if written.After(s.Written) {
 		s.Written = written
 	}
-	t.sink.Begin(Run{Path: f.handle.path, Written: written, Bytes: len(chunk) - known, Old: old, Waited: t.waited})
+	t.sink.Begin(Run{Path: f.handle.path, Written: written, Offset: offset, Bytes: len(chunk) - known, Old: old, Waited: t.waited})
 	f.Splitter.split(f.Decoder.decode(chunk[known:]), s.finder.options.MaxLineBytes, t.sink)
 	switch {
 	case len(f.Splitter.Pending) == 0:

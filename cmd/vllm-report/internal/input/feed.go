@@ -31,6 +31,8 @@ type feed struct {
 	cutIn string
 	// interruptible is set for files. A pipe ends by itself, after the lines that it has given.
 	interruptible bool
+	// live is set while lines are read as they are written.
+	live bool
 }
 
 func (r *Reader) newFeed(host identity.Identity, written time.Time, place *tail.Place) *feed {
@@ -43,7 +45,7 @@ func (f *feed) Begin(run tail.Run) {
 		run.Written = now
 	}
 	f.bytes += run.Bytes
-	f.source.Begin(engine.Reading{Now: now, Written: run.Written})
+	f.source.Begin(engine.Reading{Now: now, Written: run.Written, Live: f.live})
 }
 
 func (f *feed) Line(text []byte, cut bool) {
@@ -76,6 +78,11 @@ func (f *feed) Pause() bool {
 
 // end does what the receiver does when it has caught up with a log, and is then stopped.
 func (f *feed) end() {
+	f.close()
+	f.reader.Listener.EndLog()
+}
+
+func (f *feed) close() {
 	now := time.Now()
 	f.source.Idle(now)
 	f.source.End(now)
@@ -86,5 +93,4 @@ func (f *feed) end() {
 		f.reader.lost(f.cutIn, errLongLine)
 	}
 	f.source.Close(now, false)
-	f.reader.Listener.EndLog()
 }

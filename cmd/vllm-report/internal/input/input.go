@@ -61,23 +61,25 @@ type Reader struct {
 // Read reads the logs at paths. Files are grouped and ordered as the receiver does.
 // When ctx ends, the log in hand is concluded as if it ended there.
 func (r *Reader) Read(ctx context.Context, paths []string, stdin io.Reader) {
-	r.ctx = ctx
-	r.warned = map[string]bool{}
-	r.names = newNames(paths)
+	r.begin(ctx, paths)
 	var stored []string
 	for _, path := range paths {
-		info, err := os.Stat(path)
-		isPipe := err == nil && !info.IsDir() && !info.Mode().IsRegular()
 		switch {
 		case path == Stdin:
 			r.readStream("stdin", stdin)
-		case isPipe:
+		case isPipe(path):
 			r.readAlone(path)
 		default:
 			stored = append(stored, path)
 		}
 	}
 	r.readStored(stored, r.options(r.lost), nil)
+}
+
+func (r *Reader) begin(ctx context.Context, paths []string) {
+	r.ctx = ctx
+	r.warned = map[string]bool{}
+	r.names = newNames(paths)
 }
 
 func (r *Reader) isStopped() bool { return r.stopped || r.ctx.Err() != nil }
@@ -111,21 +113,26 @@ func (r *Reader) Inputs(paths []string, stdin io.Reader) (inputs []os.FileInfo) 
 func WithPartners(paths []string) []string {
 	all := slices.Clone(paths)
 	for _, path := range paths {
-		id, _ := tail.Identify(path)
-		other, isPaired := id.Stderr()
-		if !isPaired {
-			other, isPaired = id.Stdout()
-		}
-		// A rotation's partner has the same suffix.
-		partner := other.Path() + strings.TrimPrefix(filepath.Base(path), id.Base)
-		if !isFile(partner) {
-			partner = other.Path()
-		}
+		partner, isPaired := partnerOf(path)
 		if isPaired && isFile(path) && isFile(partner) && !slices.Contains(all, partner) {
 			all = append(all, partner)
 		}
 	}
 	return all
+}
+
+func partnerOf(path string) (partner string, isPaired bool) {
+	id, _ := tail.Identify(path)
+	other, isPaired := id.Stderr()
+	if !isPaired {
+		other, isPaired = id.Stdout()
+	}
+	// A rotation's partner has the same suffix.
+	partner = other.Path() + strings.TrimPrefix(filepath.Base(path), id.Base)
+	if !isFile(partner) {
+		partner = other.Path()
+	}
+	return partner, isPaired
 }
 
 func isFile(path string) bool {

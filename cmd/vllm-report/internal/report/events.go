@@ -72,6 +72,20 @@ func (r *run) becomeReady(server *tracker.Server) {
 	}
 }
 
+// argumentsOf writes each value as Settings does. It leaves out those that leave the choice to vLLM.
+func argumentsOf(given map[string]string) map[string]string {
+	arguments := map[string]string{}
+	for name, text := range given {
+		if value := syntax.SettingValue(name, text); value != nil {
+			text = fmt.Sprint(value)
+		}
+		if text != "auto" {
+			arguments[name] = text
+		}
+	}
+	return arguments
+}
+
 func (r *run) end(outcome Outcome, m moment) {
 	r.Outcome = outcome
 	r.End = m.at

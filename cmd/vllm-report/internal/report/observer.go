@@ -47,6 +47,9 @@ type run struct {
 	status     tracker.Status
 	summarised bool
 	peak       *load
+	// busy gathers the rounds in which tokens moved.
+	busy      step
+	arguments map[string]string
 	// last is the time and position of the latest record that is surely this run's.
 	last     time.Time
 	position record.Position
@@ -64,6 +67,7 @@ func (o *observer) run() *run {
 	r := o.current
 	summary := o.tracked.Summary()
 	r.began = o.tracked.Run.Began
+	r.arguments = o.tracked.Run.Arguments.Settings
 	r.status = summary.Status
 	r.Version = summary.Version
 	r.Model = summary.Model
@@ -125,6 +129,8 @@ func (o *observer) closeRun(outcome Outcome) {
 	if r.peak != nil {
 		r.Peak = new(r.peak.export())
 	}
+	r.Throughput = r.busy.rates()
+	r.Arguments = argumentsOf(r.arguments)
 	r.Traffic.InputTokens = math.Round(r.Traffic.InputTokens)
 	r.Traffic.OutputTokens = math.Round(r.Traffic.OutputTokens)
 	r.sortMessages()
@@ -139,13 +145,18 @@ func (o *observer) close() {
 	}
 	o.closeRun(cmp.Or(Outcome(o.current.status), Unknown))
 	o.server.Timeline = o.timeline.export(o.local)
-	o.server.Resource = map[string]string{}
+	o.server.Resource = o.resource()
+}
+
+func (o *observer) resource() map[string]string {
+	resource := map[string]string{}
 	for _, attribute := range o.tracked.Resource() {
 		if attribute.Value != "" {
-			o.server.Resource[attribute.Key] = attribute.Value
+			resource[attribute.Key] = attribute.Value
 		}
 	}
-	maps.Copy(o.server.Resource, o.builder.config.Resource)
+	maps.Copy(resource, o.builder.config.Resource)
+	return resource
 }
 
 // local returns the true time of one on the log's clock, in the log's zone.
@@ -173,6 +184,7 @@ func (o *observer) countRound() {
 		r.peak = &load{}
 	}
 	*r.peak = r.peak.raisedTo(o.round.load)
+	r.busy.addIfBusy(o.round.load)
 	o.timeline.add(o.round.at, o.round.load)
 	o.round = round{}
 }

@@ -129,8 +129,12 @@ type Run struct {
 	// Startup is nil if the log begins after the start.
 	Startup  *Startup          `json:"startup,omitempty"`
 	Settings map[string]string `json:"settings,omitempty"`
-	Changes  []string          `json:"changes,omitempty"`
-	Traffic  Traffic           `json:"traffic"`
+	// Arguments are those that starts are compared by. A run that was never ready has them too.
+	Arguments map[string]string `json:"arguments,omitempty"`
+	Changes   []string          `json:"changes,omitempty"`
+	Traffic   Traffic           `json:"traffic"`
+	// Throughput is nil if no stats line shows work.
+	Throughput *Rates `json:"throughput,omitempty"`
 	// Peak is nil if the run has no stats line.
 	Peak       *Load        `json:"peak,omitempty"`
 	Failure    *Failure     `json:"failure,omitempty"`
@@ -172,6 +176,12 @@ type Traffic struct {
 	InputTokens  float64        `json:"input_tokens"`
 	OutputTokens float64        `json:"output_tokens"`
 	Preemptions  int            `json:"preemptions,omitempty"`
+}
+
+// Rates are the means of the stats lines that show work, in tokens a second.
+type Rates struct {
+	InputRate  float64 `json:"input_rate"`
+	OutputRate float64 `json:"output_rate"`
 }
 
 // Load is the sum over a server's engines, but for the KV cache, which is that of the fullest.

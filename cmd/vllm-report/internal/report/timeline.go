@@ -65,6 +65,20 @@ func (s *step) add(other *step) {
 	s.reports += other.reports
 }
 
+func (s *step) addIfBusy(l load) {
+	if l.inputRate+l.outputRate > 0 {
+		s.add(&step{inputSum: l.inputRate, outputSum: l.outputRate, reports: 1})
+	}
+}
+
+// rates returns the means, or nil if there is no report.
+func (s *step) rates() *Rates {
+	if s.reports == 0 {
+		return nil
+	}
+	return &Rates{InputRate: rounded(s.inputSum / float64(s.reports)), OutputRate: rounded(s.outputSum / float64(s.reports))}
+}
+
 // timeline holds its steps by their number since 1970, so reports may come in any order.
 type timeline struct {
 	seconds int64

@@ -47,26 +47,39 @@ func (b *Builder) add(name string, s *Server, r *Run, v *Verdict) *group {
 // judge draws the verdicts on a run that is complete.
 func (b *Builder) judge(s *Server, r *Run) {
 	if f := r.Failure; f != nil {
-		b.add(cmp.Or(f.Fingerprint, f.Type), s, r, &Verdict{
-			Kind: KindFailure, Level: Error, Name: f.Name(), Title: f.Title(), What: whatFailed(r),
-			Remedy: f.Remedy, Failure: f, Changes: r.Changes, Time: f.Time, Place: f.Place,
-		})
+		b.add(cmp.Or(f.Fingerprint, f.Type), s, r, failureVerdict(r))
 	}
 	if v := unfinished(r); v != nil {
 		b.add(v.Name, s, r, v)
 	}
 	for _, f := range r.Findings {
-		b.add(f.Name, s, r, &Verdict{
-			Kind: KindFinding, Level: f.Level, Name: f.Name, Title: titleOf(f.Name), What: f.Evidence, Remedy: f.Remedy, Time: f.Time, Place: f.Place,
-		})
+		b.add(f.Name, s, r, findingVerdict(f))
 	}
 }
 
 func (b *Builder) judgeCondition(s *Server, r *Run, c *Condition) {
-	v := &Verdict{Kind: KindCondition, Level: c.Level, Name: c.Name, Title: titleOf(c.Name), What: c.Evidence, Remedy: c.Remedy, Time: c.Time, Place: c.Place}
+	v := conditionVerdict(c)
 	if g := b.add(c.Name, s, r, v); g != nil {
 		g.condition = c
 	}
+}
+
+func failureVerdict(r *Run) *Verdict {
+	f := r.Failure
+	return &Verdict{
+		Kind: KindFailure, Level: Error, Name: f.Name(), Title: f.Title(), What: whatFailed(r),
+		Remedy: f.Remedy, Failure: f, Changes: r.Changes, Time: f.Time, Place: f.Place,
+	}
+}
+
+func findingVerdict(f *Finding) *Verdict {
+	return &Verdict{
+		Kind: KindFinding, Level: f.Level, Name: f.Name, Title: titleOf(f.Name), What: f.Evidence, Remedy: f.Remedy, Time: f.Time, Place: f.Place,
+	}
+}
+
+func conditionVerdict(c *Condition) *Verdict {
+	return &Verdict{Kind: KindCondition, Level: c.Level, Name: c.Name, Title: titleOf(c.Name), What: c.Evidence, Remedy: c.Remedy, Time: c.Time, Place: c.Place}
 }
 
 // verdicts puts the gravest first, then those on the most servers, then the latest.

@@ -35,8 +35,7 @@ type Row struct {
 	Name   string
 	// Values has the run's settings, with its model and version.
 	Values map[string]string
-	// InputRate and OutputRate are the means while it had work.
-	InputRate, OutputRate float64
+	report.Rates
 }
 
 // Of puts the runs in the order of the paths that were named, and below one path in that of their names.
@@ -49,7 +48,7 @@ func Of(r *report.Report, paths []string) *Sweep {
 			s.Rows = append(s.Rows, newRow(server, run, strings.TrimSuffix(server.Name, ending)))
 		}
 	}
-	if i := slices.IndexFunc(s.Rows, func(row *Row) bool { return row.OutputRate+row.InputRate > 0 }); i >= 0 {
+	if i := slices.IndexFunc(s.Rows, func(row *Row) bool { return row.Throughput != nil }); i >= 0 {
 		s.Base = s.Rows[i]
 	}
 	names := map[string]string{}
@@ -102,14 +101,10 @@ func newRow(server *report.Server, run *report.Run, name string) *Row {
 	if server.RunCount > 1 {
 		row.Name += " run " + strconv.Itoa(run.Number)
 	}
+	maps.Copy(row.Values, run.Arguments)
 	maps.Copy(row.Values, run.Settings)
-	busy := 0.0
-	for _, p := range cmp.Or(server.Timeline, &report.Timeline{}).Points {
-		if !p.Time.Before(run.Begin) && !p.Time.After(run.End) && p.InputRate+p.OutputRate > 0 {
-			busy++
-			row.InputRate += (p.InputRate - row.InputRate) / busy
-			row.OutputRate += (p.OutputRate - row.OutputRate) / busy
-		}
+	if run.Throughput != nil {
+		row.Rates = *run.Throughput
 	}
 	return row
 }
