@@ -98,7 +98,8 @@ WEIGHTS = "tiny-llama/model.safetensors"
 DEEP_FOLDER = "scratch-" * 12
 LORA = "--enable-lora --lora-modules=sql=./adapter"
 SIX_HEADS = edit(CONFIG, hidden_size=384, num_attention_heads=6, intermediate_size=768)
-GEMMA = edit(CONFIG, model_type="gemma2", architectures=["Gemma2ForCausalLM"], head_dim=64)
+# vLLM refuses float16 by the type alone, so the layers can stay those of a Llama.
+GEMMA = edit(CONFIG, model_type="gemma2", head_dim=64, hidden_act="silu")
 
 SCENARIOS = {
     "memory-share-in-percent": FailedStart("memory_share_invalid", "--gpu-memory-utilization=90", has_fix=True),

@@ -8,15 +8,32 @@ import os
 import re
 import sys
 import warnings
+from pathlib import Path
 
 HOLE = "\ufffc"
-SKIPPED_FOLDERS = {"test", "tests", "testing", "benchmarks", "examples", "idlelib", "turtledemo", "lib2to3", "tkinter", "cli"}
-REPORTS = re.compile(r"(Error|Exception|Warning|^warn|^(warning|info|debug)(_once)?|^error|^exception|^critical|^fatal|^fail|^_check|^__init__|error_response)$")
-HOLDS_MESSAGE = re.compile(r"(^|_)(msg|err|errmsg|error|error_message|msg_template|reason)$|^message$|(DEAD|ERROR|WARNING)_(MESSAGE|MSG)$")
+SKIPPED_FOLDERS = {
+    "test",
+    "tests",
+    "testing",
+    "benchmarks",
+    "examples",
+    "idlelib",
+    "turtledemo",
+    "lib2to3",
+    "tkinter",
+    "cli",
+}
+REPORTS = re.compile(
+    r"(Error|Exception|Warning|^warn|^(warning|info|debug)(_once)?"
+    r"|^error|^exception|^critical|^fatal|^fail|^_check|^__init__|error_response)$"
+)
+HOLDS_MESSAGE = re.compile(
+    r"(^|_)(msg|err|errmsg|error|error_message|msg_template|reason)$|^message$|(DEAD|ERROR|WARNING)_(MESSAGE|MSG)$"
+)
 PLACEHOLDER = re.compile(r"%(\(\w+\))?[-#0-9.]*[sdrifgx]|\{[\w.!:]*\}")
 
 
-def texts(node):
+def texts(node: ast.AST) -> list[str]:
     """Return the texts that an expression can come to."""
     match node:
         case ast.Constant(value=str(text)):
@@ -27,8 +44,8 @@ def texts(node):
             return [left + right for left in texts(node.left) for right in texts(node.right)][:8]
         case ast.BinOp(op=ast.Mod()):
             return texts(node.left)
-        case ast.Call(func=ast.Attribute(attr="format" | "strip")):
-            return texts(node.func.value)
+        case ast.Call(func=ast.Attribute(attr="format" | "strip", value=template)):
+            return texts(template)
         case ast.IfExp():
             return texts(node.body) + texts(node.orelse)
         case ast.Lambda():
@@ -36,11 +53,11 @@ def texts(node):
     return [HOLE]
 
 
-def name_of(node):
+def name_of(node: ast.AST) -> str:
     return getattr(node, "id", "") or getattr(node, "attr", "")
 
 
-def messages(node):
+def messages(node: ast.AST) -> list[ast.expr]:
     """Return the expressions of which a statement or a call makes a message."""
     match node:
         case ast.Raise(exc=ast.Call(args=arguments, keywords=keywords)):
@@ -54,8 +71,8 @@ def messages(node):
     return []
 
 
-def print_messages(path):
-    with open(path, "rb") as file:
+def print_messages(path: Path) -> None:
+    with path.open("rb") as file:
         try:
             tree = ast.parse(file.read())
         except SyntaxError:  # a template, or code for a later Python
@@ -71,4 +88,4 @@ for folder, folders, files in os.walk(sys.argv[1]):
     folders[:] = set(folders) - SKIPPED_FOLDERS
     for name in files:
         if name.endswith(".py") and "test" not in name:
-            print_messages(os.path.join(folder, name))
+            print_messages(Path(folder, name))
