@@ -249,6 +249,10 @@ attributes:
     description: "Equal for the same fault on any pod, pid, rank, path or size, and different for another fault."
     type: string
     requirement_level: conditionally_required
+  vllm.failure.fix:
+    description: "The change that the advice puts first, as `--flag=value`, `--flag` or `NAME=value`. Set them all, in place of any earlier value. Absent where a person must choose."
+    type: slice
+    requirement_level: conditionally_required
   vllm.finding.level:
     description: "`warn` if most operators would act, `info` if it is often intended."
     type: string
@@ -727,6 +731,7 @@ events:
       - vllm.failure.cause
       - vllm.failure.action
       - vllm.failure.fingerprint
+      - vllm.failure.fix
       - vllm.advice
       - vllm.runbook.url
       - process.exit.code

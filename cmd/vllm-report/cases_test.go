@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -32,7 +33,7 @@ func TestCases(t *testing.T) {
 			t.Parallel()
 			args := argumentsOf(t, log, name+".yaml")
 			got := summaryOfReport(t, command(append(args, "--format", "json")...)) +
-				summaryOfTelemetry(telemetryOf(t, command(append(args, "--format", "otlp")...).out))
+				summaryOfTelemetry(telemetryOf(t, command(append(args, "--format", "otlp")...).out), writtenAt(t, log))
 			if *update {
 				write(t, name+".golden", []byte(got))
 			}
@@ -126,7 +127,21 @@ var toldBy = []string{
 	"vllm.failure.fix", "vllm.failure.role", "vllm.process.name", "vllm.rank", "vllm.group.id",
 }
 
-func summaryOfTelemetry(got *harness.Store) string {
+func writtenAt(t *testing.T, log string) time.Time {
+	info, err := os.Stat(log)
+	require.NoError(t, err)
+	return info.ModTime()
+}
+
+// clockTime hides the time that a log without any gets from its file.
+func clockTime(at, written time.Time) string {
+	if at.Sub(written).Abs() < time.Second {
+		return "untimed"
+	}
+	return at.UTC().Format("15:04:05")
+}
+
+func summaryOfTelemetry(got *harness.Store, written time.Time) string {
 	var out lines
 	counts := map[string]map[string]int{"events": {}, "spans": {}}
 	for _, e := range got.Events {
@@ -134,7 +149,7 @@ func summaryOfTelemetry(got *harness.Store) string {
 			counts["events"][strings.TrimPrefix(e.Name, "vllm.")]++
 			continue
 		}
-		words := []string{e.Time.UTC().Format("15:04:05"), e.Name}
+		words := []string{clockTime(e.Time, written), e.Name}
 		for _, key := range toldBy {
 			words = append(words, e.Attrs[key])
 		}

@@ -9,6 +9,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/otelcol-vllm/otelcol-vllm/cmd/vllm-report/internal/input"
+	"github.com/otelcol-vllm/otelcol-vllm/cmd/vllm-report/internal/paste"
 	"github.com/otelcol-vllm/otelcol-vllm/cmd/vllm-report/internal/render"
 	"github.com/otelcol-vllm/otelcol-vllm/cmd/vllm-report/internal/report"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/config"
@@ -114,11 +115,11 @@ func (j *job) Progress(bytes int) bool {
 }
 
 // EndLog implements input.Listener.
-func (j *job) EndLog() {
+func (j *job) EndLog(last *paste.Tail) {
 	if j.otlp != nil {
 		j.otlp.flush()
 	} else {
-		j.builder.EndLog()
+		j.builder.EndLog(j.reader.Engine.Explain(last.Fragment(j.reader.Engine.Envelope())))
 	}
 }
 
@@ -133,7 +134,7 @@ func (j *job) conclude() (*report.Alarms, error) {
 		return &j.otlp.alarms, j.otlp.err
 	}
 	r := j.builder.Report()
-	if len(r.Servers) == 0 {
+	if len(r.Servers) == 0 && len(r.Verdicts) == 0 {
 		return nil, j.noRecord()
 	}
 	for _, warning := range r.Warnings {

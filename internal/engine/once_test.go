@@ -62,9 +62,12 @@ func TestASaveAndRestoreAtAnyLineChangesNothing(t *testing.T) {
 		lines := bytes.Count(log, []byte("\n"))
 		r := newRig(t, forwardAll)
 		r.Wait(24 * time.Hour)
+		// Until a frame is in vLLM, a traceback may be another program's, and is not saved.
+		isForeign := bytes.HasPrefix(log, []byte("Traceback"))
 		for line := range bytes.Lines(log) {
 			r.feed(line, false)
-			if lines < 250 || random.IntN(lines) < 100 {
+			isForeign = isForeign && !bytes.Contains(line, []byte("/vllm"))
+			if !isForeign && (lines < 250 || random.IntN(lines) < 100) {
 				r.saveAndRestore()
 			}
 		}

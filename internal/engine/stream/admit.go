@@ -57,6 +57,9 @@ func (st *Stream) admit(rec *record.Record, wrapper stamp.Stamp) bool {
 	probe := m.Kind == syntax.Access && m.Access.IsQuiet()
 	if trust.ProvesVLLM(rec, m) {
 		st.Stage = proven
+		st.Early = append(st.Early, st.chain.take(rec)...)
+	} else if st.Stage == unknown {
+		st.chain.add(rec, wrapper)
 	}
 	if st.Stage == proven {
 		st.log.ForeignRecords = -1

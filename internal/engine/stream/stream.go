@@ -30,6 +30,7 @@ type Stream struct {
 	Totals  emit.Totals `json:",omitzero"`
 
 	Emitter *emit.Emitter `json:"-"`
+	chain   openChain
 	sink    Sink
 	log     *Log
 	shared  *Shared

@@ -75,6 +75,9 @@ func (r *Record) IsBlank() bool { return r.Format == Bare && len(r.Text) == 0 }
 // BeginsTraceback reports whether the record is the first line of a traceback.
 func (r *Record) BeginsTraceback() bool { return r.Text.HasSuffix(tracebackStart) }
 
+// LinksTracebacks reports whether the record is the line between two tracebacks of a chain.
+func (r *Record) LinksTracebacks() bool { return r.Text.HasAnyPrefix(chainLinks...) }
+
 // Clone returns a record that shares no memory with r.
 func (r *Record) Clone() Record {
 	clone := *r

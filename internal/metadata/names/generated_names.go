@@ -104,6 +104,7 @@ const (
 	AttrFailureAction              = "vllm.failure.action"
 	AttrFailureCause               = "vllm.failure.cause"
 	AttrFailureFingerprint         = "vllm.failure.fingerprint"
+	AttrFailureFix                 = "vllm.failure.fix"
 	AttrFindingLevel               = "vllm.finding.level"
 	AttrFindingName                = "vllm.finding.name"
 	AttrKVCacheUtilization         = "vllm.kv_cache.utilization"

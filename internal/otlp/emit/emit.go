@@ -158,3 +158,14 @@ func putStr(attrs pcommon.Map, name, text string) {
 		attrs.PutStr(name, text)
 	}
 }
+
+// putStrings leaves out an empty list.
+func putStrings(attrs pcommon.Map, key string, values []string) {
+	if len(values) == 0 {
+		return
+	}
+	items := attrs.PutEmptySlice(key)
+	for _, value := range values {
+		items.AppendEmpty().SetStr(value)
+	}
+}

@@ -32,6 +32,7 @@ func (e *Emitter) failed(f *tracker.Failure) {
 	attrs.PutStr(names.AttrFailureCause, f.Name)
 	attrs.PutStr(names.AttrFailureAction, string(f.Action))
 	attrs.PutStr(names.AttrFailureFingerprint, f.Fingerprint)
+	putStrings(attrs, names.AttrFailureFix, f.Fix)
 	putStr(attrs, names.AttrAdvice, f.Advice)
 	putStr(attrs, names.AttrRunbookURL, rules.RunbookURL(e.RunbookURL, f.Anchor))
 	e.putChanges(record)

@@ -56,10 +56,7 @@ func (e *Emitter) putChanges(record plog.LogRecord) {
 	if len(changes) == 0 {
 		return
 	}
-	items := record.Attributes().PutEmptySlice(names.AttrChanges)
-	for _, change := range changes {
-		items.AppendEmpty().SetStr(change)
-	}
+	putStrings(record.Attributes(), names.AttrChanges, changes)
 	body := strings.TrimSuffix(record.Body().Str(), ".")
 	record.Body().SetStr(body + ". Changed since the last good start: " + strings.Join(changes, "; ") + ".")
 }

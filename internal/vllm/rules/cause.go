@@ -82,6 +82,7 @@ const (
 	Unknown            = "unknown"
 	ProcessVanished    = "process_vanished"
 	ContainerRestarted = "container_restarted"
+	CauseNotShown      = "cause_not_shown"
 )
 
 // Cause is an entry that explains a death.

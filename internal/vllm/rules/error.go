@@ -145,6 +145,8 @@ const (
 	Lookup        Marker = "lookup"
 	Interrupt     Marker = "interrupt"
 	RequestError  Marker = "request_error"
+	InRequest     Marker = "in_request"
+	OfStart       Marker = "of_start"
 	Harmless      Marker = "harmless"
 	InVLLM        Marker = "in_vllm"
 	OtherProgram  Marker = "other_program"

@@ -12,6 +12,7 @@ import (
 	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/record"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/text/scan"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/rules"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/syntax"
 )
 
 // Cause is the real error in a traceback, or a line that tells of a death. It is already redacted.
@@ -22,6 +23,8 @@ type Cause struct {
 	Position record.Position `json:"-"`
 	Process  Process         `json:",omitzero"`
 	Explanation
+	// Phase is that in which the error was raised, as far as its frames or the log show it.
+	Phase string `json:",omitzero"`
 	// precedence decides between the errors of one death.
 	precedence rules.Precedence
 	// Key is the same for tracebacks that differ only in figures and in what is redacted.
@@ -37,6 +40,7 @@ type Explanation struct {
 	Family rules.Family
 	Action rules.Action
 	Advice string
+	Fix    []string `json:",omitzero"`
 	// Anchor is for rules.RunbookURL.
 	Anchor      string
 	Fingerprint string
@@ -51,6 +55,7 @@ func explain(d rules.Diagnosis, message string) Explanation {
 		Action:      d.Cause.Action,
 		Anchor:      d.Cause.Anchor(),
 		Advice:      d.Advice(mayQuote),
+		Fix:         d.Fix(mayQuote),
 		Fingerprint: d.Fingerprint(message),
 	}
 }
@@ -165,7 +170,7 @@ func (x *Errors) causeOf(e record.Exception, at time.Time, oneRequest bool) *Cau
 
 func (x *Errors) describe(e record.Exception, d rules.Diagnosis, at time.Time, oneRequest bool) *Cause {
 	s := x.server
-	c := &Cause{At: at, Type: e.Type, Position: cmp.Or(e.Position, s.Position), Process: s.writer, precedence: d.Precedence()}
+	c := &Cause{At: at, Type: e.Type, Position: cmp.Or(e.Position, s.Position), Process: s.writer, Phase: d.Phase(), precedence: d.Precedence()}
 	// The fingerprint of a death is made from its message, whichever signals are wired.
 	mayBeDeath := !oneRequest || endsEngine(d.Cause.Family) || s.End.dying()
 	original := e
@@ -192,4 +197,18 @@ func withDecidingLine(message, line string) string {
 		return message
 	}
 	return scan.Cap(strings.TrimSpace(line+"\n"+message), limit.TextBytes)
+}
+
+// takePhaseFromFrames corrects the phase where the log shows no step of the start, as when its INFO lines are off.
+func (f *Failure) takePhaseFromFrames() {
+	showsStep := f.StartupPhase != "" && f.StartupPhase != Setup
+	if showsStep || f.Cause == nil || f.Cause.Phase == "" {
+		return
+	}
+	f.AtStart = f.Cause.Phase != rules.Serving
+	if !f.AtStart {
+		f.StartupPhase = ""
+	} else if f.StartupPhase != "" {
+		f.StartupPhase = syntax.Phase(f.Cause.Phase)
+	}
 }

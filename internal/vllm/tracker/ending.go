@@ -276,6 +276,7 @@ func (m *Ending) fail(f *Failure) step {
 		f.AtStart = true
 		f.StartupPhase, _ = s.Run.Current()
 	}
+	f.takePhaseFromFrames()
 	m.end(f.At)
 	return step{move: fail, at: f.At, failure: f}
 }

@@ -73,7 +73,7 @@ func (x *Errors) observe(t *Text, o *Origin) {
 	case !t.Alone:
 	case syntax.IsFailedImport(t.Text):
 		x.keepClue(t.Text.Copy(limit.TextBytes), o.At, s.Redaction.Secrets)
-	case syntax.MayEndProcess(t.Record), t.Level >= record.Warning:
+	case t.Level == record.NoLevel, t.Level >= record.Warning:
 		x.keepClue(t.Text.Copy(limit.TextBytes), o.At, s.Redaction.Content)
 	}
 }

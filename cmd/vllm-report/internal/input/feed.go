@@ -4,6 +4,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/otelcol-vllm/otelcol-vllm/cmd/vllm-report/internal/paste"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/engine"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/files/tail"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/identity"
@@ -25,6 +26,8 @@ type feed struct {
 	file int32
 	// stderr is set while the lines are those of NAME.err.
 	stderr bool
+	// tail has the last lines.
+	tail paste.Tail
 	// bytes is the size of the run of lines in hand.
 	bytes int
 	// cutIn is the last file in which a line was cut.
@@ -57,6 +60,7 @@ func (f *feed) Line(text []byte, cut bool) {
 		f.cutIn = f.path
 	}
 	position := envelope.Position{File: f.file, Line: int32(f.place.Line)}
+	f.tail.Add(text, position)
 	f.source.Line(envelope.Line{Text: text, Cut: cut, Stamp: stamp.Of(f.at), StderrFile: f.stderr, Position: position})
 }
 
@@ -79,7 +83,7 @@ func (f *feed) Pause() bool {
 // end does what the receiver does when it has caught up with a log, and is then stopped.
 func (f *feed) end() {
 	f.close()
-	f.reader.Listener.EndLog()
+	f.reader.Listener.EndLog(&f.tail)
 }
 
 func (f *feed) close() {

@@ -14,6 +14,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/otelcol-vllm/otelcol-vllm/cmd/vllm-report/internal/export"
+	"github.com/otelcol-vllm/otelcol-vllm/cmd/vllm-report/internal/paste"
 	"github.com/otelcol-vllm/otelcol-vllm/cmd/vllm-report/internal/unpack"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/files/follow"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/files/tail"
@@ -58,7 +59,7 @@ func (r *Reader) Follow(ctx context.Context, paths []string, stdin io.Reader, cf
 	for _, p := range w.pipes {
 		p.end()
 	}
-	r.Listener.EndLog()
+	r.Listener.EndLog(&paste.Tail{}) // a log that grows is no paste
 	return nil
 }
 

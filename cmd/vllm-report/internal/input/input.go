@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/otelcol-vllm/otelcol-vllm/cmd/vllm-report/internal/export"
+	"github.com/otelcol-vllm/otelcol-vllm/cmd/vllm-report/internal/paste"
 	"github.com/otelcol-vllm/otelcol-vllm/cmd/vllm-report/internal/unpack"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/engine"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/files/origin"
@@ -32,7 +33,7 @@ type Listener interface {
 	// Progress follows each run of lines, with its size. False ends the reading.
 	Progress(bytes int) bool
 	// EndLog follows a log's last line, once the engine has concluded it.
-	EndLog()
+	EndLog(last *paste.Tail)
 	// Lost says what of a file could not be read.
 	Lost(path string, err error)
 	// Skip names a log in which there was no vLLM record.

@@ -80,10 +80,17 @@ func (o Options) verdictFacts(r *report.Report, v *report.Verdict) (list facts) 
 		advice = strings.TrimSpace(advice + " " + f.Outlook())
 	}
 	list.add("Do", advice)
+	if f := v.Failure; f != nil && len(f.Fix) > 0 {
+		list = append(list, fact{Label: "Try", Text: words.Shell(f.Fix), Command: true})
+	}
 	list.add("Changed", strings.Join(v.Changes, "; "))
 	list.add("Seen", o.seen(r, v))
 	list.add("Since", v.Since)
-	list.add("Where", v.Place.String()+", at "+words.Time(v.Time))
+	where := v.Place.String()
+	if !v.Time.IsZero() {
+		where += ", at " + words.Time(v.Time)
+	}
+	list.add("Where", where)
 	showsLink := o.All || v.Kind != report.KindFinding
 	if v.RunbookURL != "" && showsLink {
 		list = append(list, moreFact(v))
@@ -101,7 +108,7 @@ func moreFact(v *report.Verdict) fact {
 
 func (o Options) seen(r *report.Report, v *report.Verdict) string {
 	var parts []string
-	if v.Count > len(v.Servers) {
+	if v.Count > max(1, len(v.Servers)) {
 		parts = append(parts, words.Count(v.Count, "time"))
 	}
 	if len(v.Servers) == len(r.Servers) && len(r.Servers) > 1 {

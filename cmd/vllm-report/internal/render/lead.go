@@ -28,8 +28,11 @@ type lead struct {
 	Timeline *timeline
 }
 
-// leadOf returns nil for several servers that are all well.
+// leadOf returns nil for several servers that are all well, and for a paste.
 func leadOf(r *report.Report) *lead {
+	if len(r.Servers) == 0 {
+		return nil
+	}
 	l := &lead{Server: r.Servers[0], Run: r.Servers[0].Last(), IsOneOfMany: len(r.Servers) > 1}
 	if len(r.Verdicts) > 0 && r.Verdicts[0].Kind != report.KindFinding {
 		l.Verdict = r.Verdicts[0]

@@ -93,7 +93,7 @@ func (m *markdown) servers() {
 		headings := []entry{{Text: "server"}, {Text: "model"}, {Text: "runs", IsFigure: true}, {Text: "last run"}, {Text: "trouble"}}
 		m.folded(words.Count(len(servers), "server"), func() { m.table(headings, rows) })
 	}
-	if m.Brief {
+	if m.Brief || len(servers) == 0 {
 		return
 	}
 	summary := "Runs"

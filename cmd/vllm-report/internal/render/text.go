@@ -116,7 +116,7 @@ func (t *text) verdict(r *report.Report, v *report.Verdict) {
 
 func (t *text) fact(indent, column int, f fact) {
 	label := spaces(indent) + f.Label
-	style := map[string]style{"Do": bold, "More": faint}[f.Label]
+	style := map[string]style{"Do": bold, "Try": bold, "More": faint}[f.Label]
 	t.wrapped(t.paint(faint, label)+pad(label, column), column, style, f.Text)
 }
 

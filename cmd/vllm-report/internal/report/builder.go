@@ -30,6 +30,8 @@ type Builder struct {
 	open    []*observer
 	servers []*Server
 	groups  map[groupKey]*group
+	// pastes are the errors of the logs that showed no server.
+	pastes []*tracker.FragmentCause
 
 	unparsed      int
 	firstUnparsed Place
@@ -37,7 +39,7 @@ type Builder struct {
 
 // NewBuilder returns a builder with no servers.
 func NewBuilder(input Input, cfg *config.Config) *Builder {
-	return &Builder{input: input, config: cfg, groups: map[groupKey]*group{}}
+	return &Builder{input: input, config: cfg, servers: []*Server{}, groups: map[groupKey]*group{}}
 }
 
 // Observe returns a server's sink. What no report needs goes to rest.
@@ -47,21 +49,40 @@ func (b *Builder) Observe(server *tracker.Server, rest stream.Sink) stream.Sink 
 	return o
 }
 
-// EndLog completes the servers of a log that has been read to its end.
-func (b *Builder) EndLog() {
-	for _, o := range b.open {
-		if o.tracked.First.IsZero() { // it printed access lines, but was never shown to be vLLM
-			continue
-		}
+// EndLog completes the servers of a log that has been read to its end. last explains its last errors, or is nil.
+func (b *Builder) EndLog(last *tracker.FragmentCause) {
+	open := b.provenObservers()
+	switch {
+	case b.isOnlyPaste(last):
+		b.judgePaste(last)
+		open = nil
+	case last != nil && open == nil:
+		b.pastes = append(b.pastes, last)
+	}
+	for _, o := range open {
 		o.close()
 		o.server.Name = b.input.Name(o.server.Resource)
 		b.servers = append(b.servers, o.server)
 	}
+	if len(open) == 1 {
+		b.judgeLastError(open[0].server, last)
+	}
 	b.open = nil
 }
 
-// Report returns the report, which has no servers if there was no vLLM record.
+// provenObservers leaves out a writer that printed access lines, but was never shown to be vLLM.
+func (b *Builder) provenObservers() (proven []*observer) {
+	for _, o := range b.open {
+		if !o.tracked.First.IsZero() {
+			proven = append(proven, o)
+		}
+	}
+	return proven
+}
+
+// Report returns the report, which has no servers if there was no vLLM record or only a paste.
 func (b *Builder) Report() *Report {
+	b.judgePastes()
 	slices.SortStableFunc(b.servers, func(x, y *Server) int { return cmp.Compare(x.Level().rank(), y.Level().rank()) })
 	r := &Report{SchemaVersion: SchemaVersion, Level: OK, Servers: b.servers, Verdicts: b.verdicts()}
 	if len(r.Verdicts) > 0 && r.Verdicts[0].Level != Info {

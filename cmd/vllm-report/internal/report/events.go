@@ -98,24 +98,31 @@ func (o *observer) fail(r *run, f *tracker.Failure, m moment) {
 	if changes := o.tracked.Changes(); len(changes) > 0 {
 		r.Changes = changes
 	}
-	r.Failure = &Failure{
-		Type:         string(f.Family),
-		Cause:        cmp.Or(f.Name, unknown),
-		Action:       cmp.Or(string(f.Action), unknown),
-		Fingerprint:  f.Fingerprint,
-		Phase:        tracker.PhaseName(f.AtStart),
-		StartupPhase: string(f.StartupPhase),
-		Remedy:       o.builder.remedy(f.Advice, f.Anchor),
-		Time:         m.at,
-		Place:        m.place,
-	}
-	if f.Cause != nil {
-		r.Failure.Error = errorText(f.Cause)
-		r.Failure.Stacktrace = frames(f.Cause)
-	}
+	r.Failure = o.builder.failureOf(f.Cause, f.Explanation)
+	r.Failure.Phase = tracker.PhaseName(f.AtStart)
+	r.Failure.StartupPhase = string(f.StartupPhase)
+	r.Failure.Time = m.at
+	r.Failure.Place = m.place
 	if f.ExitCode.Known {
 		r.Failure.ExitCode = new(f.ExitCode.Value)
 	}
+}
+
+// failureOf takes a nil cause for a death with no error.
+func (b *Builder) failureOf(cause *tracker.Cause, why tracker.Explanation) *Failure {
+	f := &Failure{
+		Type:        string(why.Family),
+		Cause:       cmp.Or(why.Name, unknown),
+		Action:      cmp.Or(string(why.Action), unknown),
+		Fingerprint: why.Fingerprint,
+		Fix:         why.Fix,
+		Remedy:      b.remedy(why.Advice, why.Anchor),
+	}
+	if cause != nil {
+		f.Error = errorText(cause)
+		f.Stacktrace = frames(cause)
+	}
+	return f
 }
 
 // errorText is the type and the message, either of which may be missing.

@@ -201,7 +201,11 @@ type Failure struct {
 	Cause       string `json:"cause"`
 	Action      string `json:"action"`
 	Fingerprint string `json:"fingerprint"`
-	// Phase is startup or serving, and StartupPhase the part of the start.
+	// Fix lists the settings that make the change which the advice puts first.
+	Fix []string `json:"fix,omitempty"`
+	// Partial is set for the error of a paste, which has no run and no time.
+	Partial bool `json:"partial,omitempty"`
+	// Phase is startup or serving, or for a paste unknown, and StartupPhase the part of the start.
 	Phase        string `json:"phase"`
 	StartupPhase string `json:"startup_phase,omitempty"`
 	ExitCode     *int   `json:"exit_code,omitempty"`

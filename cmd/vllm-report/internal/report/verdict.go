@@ -23,7 +23,7 @@ type group struct {
 	condition *Condition
 }
 
-// add returns the group if v is now its latest, and else nil.
+// add returns the group if v is now its latest, and else nil. A paste has no server and no run.
 func (b *Builder) add(name string, s *Server, r *Run, v *Verdict) *group {
 	key := groupKey{v.Kind, name}
 	g := b.groups[key]
@@ -32,7 +32,7 @@ func (b *Builder) add(name string, s *Server, r *Run, v *Verdict) *group {
 		b.groups[key] = g
 	}
 	g.count++
-	if !slices.Contains(g.servers, s) {
+	if s != nil && !slices.Contains(g.servers, s) {
 		g.servers = append(g.servers, s)
 	}
 	if g.latest != nil && v.Time.Before(g.latest.Time) {
@@ -88,6 +88,7 @@ func (b *Builder) verdicts() []*Verdict {
 	for _, g := range b.groups {
 		v := g.latest
 		v.Count = g.count
+		v.Servers = []string{}
 		for _, s := range g.servers {
 			v.Servers = append(v.Servers, s.Name)
 		}

@@ -75,6 +75,8 @@ func (f *Failure) Title() string {
 	title := "Died while serving: "
 	if f.Phase == "startup" {
 		title = "Failed to start: "
+	} else if f.Partial {
+		title = "Failed: "
 	}
 	switch {
 	case f.Cause == unknown:
@@ -175,6 +177,9 @@ func (r *Run) Standing() string {
 }
 
 func sinceRun(s *Server, r *Run) string {
+	if s == nil {
+		return ""
+	}
 	later := s.RunCount - r.Number
 	switch later {
 	case 0:
@@ -209,7 +214,7 @@ func sinceRaised(c *Condition, r *Run) string {
 
 // LeadsWithVerdict reports whether the first verdict says all that a headline would.
 func (r *Report) LeadsWithVerdict() bool {
-	if len(r.Servers) != 1 || len(r.Verdicts) == 0 {
+	if len(r.Servers) > 1 || len(r.Verdicts) == 0 {
 		return false
 	}
 	return r.Level == Error || r.Verdicts[0].Kind == KindUnfinished

@@ -85,6 +85,9 @@ func ordered(servers []*report.Server, paths []string) []*report.Server {
 
 // commonEnding is what all the names end in from a separator on, such as _server.log.
 func commonEnding(servers []*report.Server) string {
+	if len(servers) == 0 {
+		return ""
+	}
 	first := servers[0].Name
 	for i := 1; i < len(first) && len(servers) > 1; i++ {
 		lacks := func(s *report.Server) bool { return !strings.HasSuffix(s.Name, first[i:]) || s.Name == first[i:] }

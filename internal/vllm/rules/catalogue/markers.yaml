@@ -12,7 +12,7 @@ markers:
   # A consequence or a wrapper of another exception.
   echo:
     - type: ^$|CancelledError|ExceptionGroup|EngineGenerateError|ChildProcessError|ClientClosedError|^EOFError|RayTaskError|ChildFailedError|^SystemExit$
-    - '\A[\w.]+: cancelled\z|Caught handled exception|Event loop is closed|ZMQError: (Operation not supported|Socket operation on non-socket|Context was terminated)'
+    - '\A[\w.]+: cancelled\z|Caught handled exception|Event loop is closed|is not initialized in the world group map|ZMQError: (Operation not supported|Socket operation on non-socket|Context was terminated)'
     - {text: 'WorkerProc initialization failed|Executor failed|Error raised in subprocess', source: vllm}
 
   # A failed look-up, which says less than the error that code raises in its place.
@@ -28,6 +28,16 @@ markers:
   request_error:
     - \AException in ASGI application
     - '(?s)\AError in [^'']*(preprocessing|stream generator|chat template|multi-modal|tool|parser|request)'
+
+  # The error itself, or its frames, show that it is one request's. A paste often lacks the text before the traceback.
+  in_request:
+    - frame: '^(uvicorn/protocols/|fastapi/routing)|^vllm/entrypoints/\S*serving\S*\.py:(create_|_preprocess|_validate|_normalize|render|\w+_generator)'
+    - VLLMValidationError|This model's maximum context length is
+
+  # A line or an error that only a start gives.
+  of_start:
+    - (EngineCore|WorkerProc|Engine process) failed to start|(Engine core|WorkerProc) initialization failed|validation errors? for \w+Config
+    - '\AValueError: (Free memory on device|To serve at least one request|No available memory for the cache|User-specified max_model_len|Model architectures|The checkpoint you are trying to load)'
 
   # The text before a traceback says that the server goes on without something, or its frames are of the clean-up at exit.
   harmless:

@@ -23,9 +23,11 @@ causes:
     match:
       - text: *too_little_free
         source: vllm
+      - 'Free memory on device(?:.*\((?P<free>[\d.]+)/(?P<total>[\d.]+) GiB\))?.* is less than desired'
     advice:
       - - Only {free} of the device's {total} GiB were free at startup, and vLLM asked for {wanted}.
         - Only {free} of the device's {total} GiB were free at startup.
+        - Too little of the device's memory was free at startup.
       - - {when: {free: '> 75% of total'}, say: 'A small part is held, as by a desktop or another process. End that if it is not wanted.'}
         - End the other process that holds the device, often a worker left from the last run, or choose a free device.
       - '{device_monitor} lists the processes.'
@@ -37,6 +39,7 @@ causes:
       - text: 'ValueError: Free memory on device cuda:0 (10.2/79.15 GiB) on startup is less than desired GPU memory utilization (0.9, 71.24 GiB).'
         facts: {accelerator: cuda}
         advises: nvidia-smi
+      - 'ValueError: Free memory on device is less than desired GPU memory utilization'
 
   - name: device_memory_taken
     family: out_of_memory
@@ -137,19 +140,18 @@ causes:
     family: out_of_memory
     action: change
     match:
-      - text: out of memory occurred when warming up (?:sampler|pooler).* with (?P<sequences>\d+) dummy requests
+      - text: out of memory occurred when warming up (?:sampler|pooler).* with (?P<max_num_seqs>\d+) dummy requests
         source: vllm
       - text: *device_oom
         frame: :_dummy_(sampler|pooler)_run\w*$
     advice:
       - The device ran out of memory in the sampler's warm-up.
-      - - Lower --max-num-seqs from {sequences} to {fewer} or less.
-        - Lower --max-num-seqs from {max_num_seqs}.
+      - - Lower --max-num-seqs from {max_num_seqs} to {fewer} or less.
         - Lower --max-num-seqs.
       - - A lower --gpu-memory-utilization also leaves more room beside the KV cache.
         - A lower --kv-cache-memory-bytes also leaves more room beside the KV cache.
     values:
-      fewer: {of: sequences, times: 0.25}
+      fewer: {of: max_num_seqs, times: 0.25}
     fix: --max-num-seqs={fewer}
     runbook: The sampler needs memory for the whole vocabulary of each running request.
     examples:
@@ -238,7 +240,7 @@ causes:
     action: change
     match:
       - text: *device_oom
-        frame: :(capture_model|compile_or_warm_up_model|_warm_up_model)$
+        frame: :(capture_model|_capture_cudagraphs|compile_or_warm_up_model|_warm_up_model)$
     advice:
       - Too little memory is left beside the KV cache for warm-up and graph capture.
       - - Lower --gpu-memory-utilization from {gpu_memory_utilization}, or lower --max-num-seqs.
@@ -328,6 +330,22 @@ causes:
     runbook: PyTorch asks NVML for the figures of its out-of-memory message, and a MIG slice may not read them.
     examples:
       - 'RuntimeError: NVML_SUCCESS == r INTERNAL ASSERT FAILED at "c10/cuda/CUDACachingAllocator.cpp":1000'
+
+  - name: allocation_in_kernel_failed
+    family: out_of_memory
+    action: unknown
+    match:
+      - \ARuntimeError. torch_call_dispatcher\( ?"aten::(new_)?(empty|zeros)
+      - \ARuntimeError. aoti_torch_empty_strided\(.*API call failed
+    advice:
+      - A compiled kernel could not allocate a tensor. PyTorch's stable interface drops the reason, which is most likely a full device.
+      - - {when: {phase: model_load}, say: 'Raise --tensor-parallel-size, or use a quantized or smaller model.'}
+        - Lower --max-num-batched-tokens or --gpu-memory-utilization.
+        - Lower --max-num-batched-tokens or --kv-cache-memory-bytes.
+    runbook: A line on stderr just before it may give PyTorch's own error.
+    examples:
+      - text: 'RuntimeError: torch_call_dispatcher( "aten::new_empty", "", stack.data(), TORCH_ABI_VERSION) API call failed at stable/ops.h, line 933'
+        facts: {phase: serving}
 
   - name: rocm_out_of_resources
     family: out_of_memory

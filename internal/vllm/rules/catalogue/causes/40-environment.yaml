@@ -587,6 +587,18 @@ causes:
       - text: "ValueError: Fast download using 'hf_transfer' is enabled (HF_HUB_ENABLE_HF_TRANSFER=1) but 'hf_transfer' package is not available in your environment."
         fix: [HF_HUB_ENABLE_HF_TRANSFER=0]
 
+  - name: checkout_hides_package
+    family: environment
+    action: change
+    match:
+      - cannot import name '\w+' from partially initialized module 'vllm'
+      - cannot import name '(\w+_ops|cuda_utils|_C)' from 'vllm'
+    advice:
+      - Python imported a vllm that is not the installed one. Start from outside any vLLM checkout, and rename any script or folder called vllm in the working directory. If you meant the checkout, build it with `pip install -e .` first.
+    runbook: Python looks in the working directory first, and a checkout has no compiled kernels until it is built.
+    examples:
+      - 'ImportError: cannot import name ''LLM'' from partially initialized module ''vllm'' (most likely due to a circular import)'
+
   - name: package_version_conflict
     family: environment
     action: change

@@ -5,9 +5,9 @@ causes:
     action: host
     match:
       - text: NCCL|nccl[A-Z]|Watchdog caught|RPC call to \w+ timed out
-        after: 'NCCL WARN NET/IB ?: (?:(?P<adapter>\w+):\d+ )?.*(port error|local catastrophic error|device fatal)'
+        after: 'NCCL WARN NET/IB ?: (?:mlx5_(?P<adapter>\d+):\d+ )?.*(port error|local catastrophic error|device fatal)'
     advice:
-      - - The RDMA adapter {adapter} reported a fault of its port or of itself just before.
+      - - The RDMA adapter mlx5_{adapter} reported a fault of its port or of itself just before.
         - An RDMA adapter reported a fault of its port or of itself just before.
       - Check its link with ibstat, its cable and its switch port, and then restart all ranks. NCCL_IB_HCA can leave that adapter out.
     runbook: The errors that follow only say that a peer cannot be reached. The node whose log has NCCL's warning is the one to repair.

@@ -488,6 +488,18 @@ causes:
         frames: ['vllm/v1/worker/gpu_input_batch.py:refresh_metadata', '/opt/plugins/budget.py:update_state']
         advises: budget.py
 
+  - name: compiler_gave_up
+    family: _OTHER
+    action: change
+    rank: symptom
+    match:
+      - \ALLVM ERROR
+    advice:
+      - LLVM could not compile a kernel, most likely one of Triton's, for this GPU. Choose another attention back end or data type, or another version of vLLM with the Triton that it pins.
+    runbook: Triton often outlives this line and raises an exception, which names the kernel and is preferred.
+    examples:
+      - 'LLVM ERROR: Unsupported rounding mode for conversion.'
+
   - name: model_inspection_failed
     family: environment
     action: change
@@ -501,6 +513,14 @@ causes:
     runbook: The architecture is supported. The receiver names the real cause when the log has the subprocess's traceback.
     examples:
       - 'ValueError: Model architectures [''FirForCausalLM''] failed to be inspected. Please check the logs for more details.'
+
+  - name: cause_not_shown
+    family: _OTHER
+    action: unknown
+    rank: symptom
+    advice:
+      - This error only follows from another, which is not in these lines. Look further up in the log for the first traceback, usually of an EngineCore or Worker process, or give vllm-report the whole log.
+    runbook: Only `vllm-report` gives this, for a pasted part of a log. The last traceback of a death is the API server's, and says only that the engine is gone.
 
   - name: unknown
     family: _OTHER

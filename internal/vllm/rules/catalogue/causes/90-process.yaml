@@ -176,7 +176,7 @@ causes:
     action: restart
     rank: general
     match:
-      - '\Aterminate called:|\ALLVM ERROR|\AOMP: Error|\Alibgomp: '
+      - '\Aterminate called:|\AOMP: Error|\Alibgomp: '
     advice:
       - An error in native code ended the process, and its cause is not known. Search vLLM's issues for its text, or try another version.
     runbook: The text is the library's own last line, such as the `what():` that C++ prints when nothing catches an exception.
