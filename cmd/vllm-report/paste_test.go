@@ -72,11 +72,14 @@ func TestWhatAPastesErrorAmountsTo(t *testing.T) {
 		level   report.Level
 		verdict string
 	}{
-		"unknown error":    {keyError, report.Error, "unknown"},
-		"only an echo":     {"RuntimeError: Engine core initialization failed. See root cause above. Failed core proc(s): {}", report.Error, "cause_not_shown"},
-		"one request's":    {"ValueError: This model's maximum context length is 2048 tokens.", report.Warn, "request_error"},
-		"ends a long log":  {strings.Repeat(statsLine, 200) + keyError, report.Warn, "unplaced_error"},
-		"work follows":     {keyError + statsLine, report.OK, ""},
+		"unknown error":   {keyError, report.Error, "unknown"},
+		"only an echo":    {"RuntimeError: Engine core initialization failed. See root cause above. Failed core proc(s): {}", report.Error, "cause_not_shown"},
+		"one request's":   {"ValueError: This model's maximum context length is 2048 tokens.", report.Warn, "request_error"},
+		"ends a long log": {strings.Repeat(statsLine, 200) + keyError, report.Warn, "unplaced_error"},
+		"work follows":    {keyError + statsLine, report.OK, ""},
+		"start goes on": {
+			"ERROR 04-09 10:00:01 [fa_utils.py:57] Cannot use FA version 2 here\nINFO 04-09 10:00:02 [cuda.py:319] Using Triton backend.", report.OK, "",
+		},
 		"only a warning's": {"WARNING 04-09 10:00:01 [_custom_ops.py:20] " + rankError, report.OK, ""},
 	} {
 		r := pasted(t, tc.text, "--format", "json").report(t)
@@ -91,6 +94,13 @@ func TestWhatAPastesErrorAmountsTo(t *testing.T) {
 func TestAnotherProgramsTracebackIsNoPaste(t *testing.T) {
 	got := pasted(t, "Traceback (most recent call last):\n  File \"/srv/shop/cart.py\", line 3, in total\n    return prices[item]\nKeyError: 7\n")
 	assert.Equal(t, exitUsage, got.status)
+}
+
+func TestAFolderOfOtherProgramsLogsHasNoPaste(t *testing.T) {
+	folder := t.TempDir()
+	write(t, filepath.Join(folder, "proxy.log"), []byte("accept: Too many open files\n"))
+	write(t, filepath.Join(folder, "cron.log"), []byte("done\n"))
+	assert.Equal(t, exitUsage, command(folder).status)
 }
 
 func TestAPasteKeepsAClientsWordsOut(t *testing.T) {

@@ -36,8 +36,8 @@ type FragmentCause struct {
 	Cause
 	// OneRequest is set if it was raised while a request was handled, which a server outlives.
 	OneRequest bool
-	// IsPaste is the fragment's.
-	IsPaste bool
+	// IsPaste and NamesVLLM are the fragment's.
+	IsPaste, NamesVLLM bool
 
 	catalogue *rules.Catalogue
 }
@@ -57,7 +57,7 @@ func (c *FragmentCause) IsBetterThan(name string) bool {
 func (f *Fragment) Explain(cfg *Config) *FragmentCause {
 	ofServer, ofRequests := f.sortErrors(cfg.Rules)
 	x := &f.dyingServer(cfg, ofServer).Errors
-	found := &FragmentCause{IsPaste: f.IsPaste, catalogue: cfg.Rules}
+	found := &FragmentCause{IsPaste: f.IsPaste, NamesVLLM: f.NamesVLLM, catalogue: cfg.Rules}
 	cause := f.causeOfServer(x, ofServer)
 	if cause == nil && !f.HasServed {
 		cause = x.cause(ofRequests, time.Time{}, true)
@@ -127,7 +127,8 @@ func (f *Fragment) causeOfServer(x *Errors, errors []record.Exception) *Cause {
 	// These lines may be a person's own words, so they count only where there is no exception to go by.
 	if !cause.isFinal() && !f.HasServed {
 		for _, line := range f.Untyped {
-			if known := x.causeOf(line, time.Time{}, false); known.Name != rules.Unknown {
+			known := x.causeOf(line, time.Time{}, false)
+			if known.Name != rules.Unknown && !x.says(rules.Harmless, line) {
 				cause = best(cause, known)
 			}
 		}

@@ -112,6 +112,7 @@ func (s *scanner) readProgress(rec *record.Record, m *syntax.Message) {
 	}
 	if rec.Level == record.Info {
 		s.ordinary++
+		s.Untyped = nil // vLLM logs some errors that it goes on from
 	}
 	namesRun := m.Kind == syntax.Version || m.Kind == syntax.EngineConfig
 	if namesRun {

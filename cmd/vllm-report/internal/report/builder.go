@@ -32,6 +32,7 @@ type Builder struct {
 	groups  map[groupKey]*group
 	// pastes are the errors of the logs that showed no server.
 	pastes []*tracker.FragmentCause
+	logs   int
 
 	unparsed      int
 	firstUnparsed Place
@@ -51,6 +52,7 @@ func (b *Builder) Observe(server *tracker.Server, rest stream.Sink) stream.Sink 
 
 // EndLog completes the servers of a log that has been read to its end. last explains its last errors, or is nil.
 func (b *Builder) EndLog(last *tracker.FragmentCause) {
+	b.logs++
 	open := b.provenObservers()
 	switch {
 	case b.isOnlyPaste(last):

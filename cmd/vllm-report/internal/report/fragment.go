@@ -39,7 +39,9 @@ func (b *Builder) judgePastes() {
 		return
 	}
 	for _, c := range b.pastes {
-		b.judgePaste(c)
+		if c.NamesVLLM || b.logs == 1 { // a folder can hold any program's errors
+			b.judgePaste(c)
+		}
 	}
 }
 
