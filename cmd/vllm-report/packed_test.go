@@ -166,6 +166,16 @@ func TestPackedFileThatCannotBeReadIsNamed(t *testing.T) {
 	}
 }
 
+func TestPlainLogsAreReadWithoutATemporaryFolder(t *testing.T) {
+	folder := t.TempDir()
+	write(t, filepath.Join(folder, "job.log"), read(t, failedJob))
+	write(t, filepath.Join(folder, "old.log.xz"), compressed(t, archives.Xz{}, textOf(newServer())))
+	t.Setenv("TMPDIR", filepath.Join(folder, "nowhere"))
+	got := command(folder)
+	assert.Contains(t, got.out, "context_exceeds_cache")
+	assert.Contains(t, got.err, "old.log.xz: there is no temporary folder")
+}
+
 func TestHintFitsWhatWasNotRead(t *testing.T) {
 	const record = "INFO 03-14 09:00:00 [utils.py:344] vLLM server version 0.22.0, serving model acme/tiny-8b"
 	const asJSON = `{"asctime": "03-14 09:00:00", "levelname": "INFO", "name": "vllm.utils", "message": "vLLM API server version 0.10.0"}`

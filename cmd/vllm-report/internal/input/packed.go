@@ -65,6 +65,9 @@ func kindOf(path string) unpack.Kind {
 // readStored reads files and folders. The budget is that of the packed file that they come from, or nil.
 func (r *Reader) readStored(paths []string, options tail.Options, budget *unpack.Budget) {
 	s := surveyOf(paths, options)
+	if len(s.mirrored) > 0 {
+		r.dropMirrorsWithoutRoom(s)
+	}
 	for _, path := range s.archives {
 		options.Exclude = append(slices.Clip(options.Exclude), tail.Escape(path))
 	}
@@ -80,6 +83,23 @@ func (r *Reader) readStored(paths []string, options tail.Options, budget *unpack
 	for _, path := range s.archives {
 		r.readArchive(path, budget)
 	}
+}
+
+// dropMirrorsWithoutRoom lets the plain files be read where they are, if there is no temporary folder.
+func (r *Reader) dropMirrorsWithoutRoom(s *survey) {
+	probe, err := os.MkdirTemp("", stagePrefix)
+	if err == nil {
+		_ = os.Remove(probe) // it is empty
+		return
+	}
+	for _, folder := range s.mirrored {
+		for _, path := range s.byFolder[folder] {
+			if s.kinds[path] == unpack.Compressed {
+				r.lost(path, errNoStage)
+			}
+		}
+	}
+	s.mirrored = nil
 }
 
 // readStage reads all that is in a stage.

@@ -1,7 +1,7 @@
 package input
 
 import (
-	"fmt"
+	"errors"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -9,6 +9,10 @@ import (
 	"strings"
 	"syscall"
 )
+
+const stagePrefix = "vllm-report-"
+
+var errNoStage = errors.New("there is no temporary folder to unpack it in: set TMPDIR")
 
 // stage is a temporary folder that stands for an archive, or for another folder.
 type stage struct {
@@ -27,7 +31,7 @@ func (r *Reader) withStage(path, tail string, use func(*stage)) {
 	signal.Notify(brokenPipe, syscall.SIGPIPE)
 	defer signal.Stop(brokenPipe)
 
-	root, err := os.MkdirTemp("", "vllm-report-")
+	root, err := os.MkdirTemp("", stagePrefix)
 	if err == nil {
 		defer os.RemoveAll(root)
 		root, err = filepath.Abs(filepath.Join(root, tail))
@@ -36,7 +40,7 @@ func (r *Reader) withStage(path, tail string, use func(*stage)) {
 		err = os.MkdirAll(root, 0o700)
 	}
 	if err != nil {
-		r.lost(path, fmt.Errorf("it needs a temporary folder to be unpacked in, so set TMPDIR: %s", err.Error()))
+		r.lost(path, errNoStage)
 		return
 	}
 	s := &stage{folder: root, original: r.original(path), renamed: map[string]string{}}
