@@ -288,6 +288,11 @@ attributes:
     description: Running requests in the report that decided a condition.
     type: int
     requirement_level: conditionally_required
+  vllm.request.state:
+    description: Whether the requests were in the running batch, or waited for a place in it.
+    type: string
+    enum: [running, waiting]
+    requirement_level: required
   vllm.request.time_to_first_token:
     description: Seconds from arrival to the first streaming delta.
     type: double
@@ -533,6 +538,16 @@ metrics:
     gauge:
       value_type: int
     attributes: [gen_ai.request.model, vllm.engine.index]
+  vllm.request.time:
+    enabled: true
+    description: Seconds that all requests spent in the engine, estimated as each stats line's count times its interval. Divide by responses or output tokens for a mean latency.
+    stability: alpha
+    unit: s
+    sum:
+      value_type: int
+      monotonic: true
+      aggregation_temporality: cumulative
+    attributes: [gen_ai.request.model, vllm.engine.index, vllm.request.state]
   vllm.request.waiting:
     enabled: true
     description: Requests in the queue. V0 calls them pending.

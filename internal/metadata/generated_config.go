@@ -447,6 +447,26 @@ func (ms *VllmRequestSwappedMetricConfig) Unmarshal(parser *confmap.Conf) error 
 	return nil
 }
 
+// VllmRequestTimeMetricConfig provides config for the vllm.request.time metric.
+type VllmRequestTimeMetricConfig struct {
+	Enabled          bool `mapstructure:"enabled"`
+	enabledSetByUser bool
+}
+
+func (ms *VllmRequestTimeMetricConfig) Unmarshal(parser *confmap.Conf) error {
+	if parser == nil {
+		return nil
+	}
+
+	err := parser.Unmarshal(ms)
+	if err != nil {
+		return err
+	}
+
+	ms.enabledSetByUser = parser.IsSet("enabled")
+	return nil
+}
+
 // VllmRequestWaitingMetricConfig provides config for the vllm.request.waiting metric.
 type VllmRequestWaitingMetricConfig struct {
 	Enabled          bool `mapstructure:"enabled"`
@@ -691,6 +711,7 @@ type MetricsConfig struct {
 	VllmRequestPreemptions      VllmRequestPreemptionsMetricConfig      `mapstructure:"vllm.request.preemptions"`
 	VllmRequestRunning          VllmRequestRunningMetricConfig          `mapstructure:"vllm.request.running"`
 	VllmRequestSwapped          VllmRequestSwappedMetricConfig          `mapstructure:"vllm.request.swapped"`
+	VllmRequestTime             VllmRequestTimeMetricConfig             `mapstructure:"vllm.request.time"`
 	VllmRequestWaiting          VllmRequestWaitingMetricConfig          `mapstructure:"vllm.request.waiting"`
 	VllmServerAsleep            VllmServerAsleepMetricConfig            `mapstructure:"vllm.server.asleep"`
 	VllmServerExceptions        VllmServerExceptionsMetricConfig        `mapstructure:"vllm.server.exceptions"`
@@ -770,6 +791,9 @@ func DefaultMetricsConfig() MetricsConfig {
 			Enabled: true,
 		},
 		VllmRequestSwapped: VllmRequestSwappedMetricConfig{
+			Enabled: true,
+		},
+		VllmRequestTime: VllmRequestTimeMetricConfig{
 			Enabled: true,
 		},
 		VllmRequestWaiting: VllmRequestWaitingMetricConfig{

@@ -26,6 +26,7 @@ const (
 	MetricRequestPreemptions          = "vllm.request.preemptions"
 	MetricRequestRunning              = "vllm.request.running"
 	MetricRequestSwapped              = "vllm.request.swapped"
+	MetricRequestTime                 = "vllm.request.time"
 	MetricRequestWaiting              = "vllm.request.waiting"
 	MetricServerAsleep                = "vllm.server.asleep"
 	MetricServerExceptions            = "vllm.server.exceptions"
@@ -113,6 +114,7 @@ const (
 	AttrRequestDuration            = "vllm.request.duration"
 	AttrRequestOutcome             = "vllm.request.outcome"
 	AttrRequestRunning             = "vllm.request.running"
+	AttrRequestState               = "vllm.request.state"
 	AttrRequestTimeToFirstToken    = "vllm.request.time_to_first_token"
 	AttrRequestTiming              = "vllm.request.timing"
 	AttrRequestWaiting             = "vllm.request.waiting"
@@ -261,6 +263,12 @@ var Metrics = map[string]*Metric{
 		Unit:        "{request}",
 		Description: "Requests whose KV blocks were moved to CPU memory. V0 engine only.",
 		Labels:      Labels{},
+	},
+	MetricRequestTime: {
+		Kind:        Counter,
+		Unit:        "s",
+		Description: "Seconds that all requests spent in the engine, estimated as each stats line's count times its interval. Divide by responses or output tokens for a mean latency.",
+		Labels:      Labels{AttrRequestState},
 	},
 	MetricRequestWaiting: {
 		Kind:        IntGauge,

@@ -121,7 +121,11 @@ func (e *Emitter) addOften(metric string, engine, status int, first, second stri
 	if !e.Metrics {
 		return
 	}
-	hot := &e.hot[uint(len(metric)+len(first)+3*len(second)+status+engine)%uint(len(e.hot))]
+	slot := len(metric) + len(first) + 3*len(second) + status + engine
+	if first != "" {
+		slot += int(first[0])
+	}
+	hot := &e.hot[uint(slot)%uint(len(e.hot))]
 	s := *hot
 	if s == nil || s.Status != status || s.Engine != engine || s.Labels[0] != first || s.Labels[1] != second || s.Metric != metric || s.Model != e.server.Model {
 		*hot = e.add(key{metric, e.server.Model, engine, status, names.Labels{first, second}}, n)

@@ -21,6 +21,11 @@ type AccessLine struct {
 // IsQuiet reports whether the line is a probe or a scrape that went well.
 func (a AccessLine) IsQuiet() bool { return a.Use == Probe && a.Status < 400 }
 
+// AsksForWork reports whether the line answers a request that is meant for the engine.
+func (a AccessLine) AsksForWork() bool {
+	return (a.Use == Generation || a.Use == Pooling) && a.Method == "POST"
+}
+
 // RouteUse is what a route is for.
 type RouteUse uint8
 
@@ -31,6 +36,8 @@ const (
 	Probe
 	// Pooling routes never stream, so a 200 from one proves that the engine did work.
 	Pooling
+	// Generation routes give the engine a prompt to go on from.
+	Generation
 )
 
 type route struct {
@@ -43,12 +50,12 @@ var routes = func() map[string]route {
 	for use, names := range map[RouteUse]string{
 		Probe:   "/health /ping /metrics /v1/models /version /load /ready /readyz /livez /healthz /fault_tolerance/status",
 		Pooling: "/v1/embeddings /v2/embed /pooling /classify /score /v1/score /rerank /v1/rerank /v2/rerank",
-		Ordinary: `/ /v1/chat/completions /v1/completions /v1/responses /v1/messages /v1/messages/count_tokens
-			/v1/chat/completions/batch /v1/chat/completions/render /v1/completions/render /v1/audio/transcriptions
-			/v1/audio/translations /generate /inference/v1/generate /invocations /tokenize /detokenize /tokenizer_info
+		Generation: `/v1/chat/completions /v1/completions /v1/responses /v1/messages /v1/chat/completions/batch
+			/v1/audio/transcriptions /v1/audio/translations /generate /inference/v1/generate /invocations /cohere/v2/chat`,
+		Ordinary: `/ /v1/messages/count_tokens /v1/chat/completions/render /v1/completions/render /tokenize /detokenize /tokenizer_info
 			/v1/load_lora_adapter /v1/unload_lora_adapter /sleep /wake_up /is_sleeping /pause /resume /is_paused
 			/reset_prefix_cache /reset_mm_cache /server_info /collective_rpc /start_profile /stop_profile
-			/scale_elastic_ep /is_scaling_elastic_ep /docs /redoc /openapi.json /v1/realtime /cohere/v2/chat
+			/scale_elastic_ep /is_scaling_elastic_ep /docs /redoc /openapi.json /v1/realtime
 			/generative_scoring /v1/chat/completions/derender /v1/completions/derender /abort_requests /adapters
 			/reset_encoder_cache /release_kv_cache_memory /get_world_size /init_weight_transfer_engine
 			/start_weight_update /start_draft_weight_update /update_weights /finish_weight_update

@@ -67,7 +67,7 @@ func TestAWarningIsNeverAnOrdinaryLine(t *testing.T) {
 
 func TestAccess(t *testing.T) {
 	for text, want := range map[string]AccessLine{
-		accessLine: {"POST", "/v1/chat/completions", 200, Ordinary},
+		accessLine: {"POST", "/v1/chat/completions", 200, Generation},
 		`::1:40112 - "GET /health HTTP/1.1" 503 Service Unavailable`:  {"GET", "/health", 503, Probe},
 		` - "POST /v1/embeddings/?key=secret HTTP/1.1" 200`:           {"POST", "/v1/embeddings", 200, Pooling},
 		`192.0.2.7:0 - "GET /v1/responses/resp_12 HTTP/1.0" 404 Gone`: {"GET", "/v1/responses/{response_id}", 404, Ordinary},

@@ -10,7 +10,7 @@ import (
 	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/syntax"
 )
 
-// A stats line gives rates, so tokens are rate times window. These rules find the window, in seconds.
+// A stats line gives rates, so tokens and request-seconds are rate times window. These rules find the window, in seconds.
 const (
 	defaultInterval = 10.0
 	stepInterval    = 5.0
@@ -30,7 +30,7 @@ type window struct {
 	// Held is set while the first line's tokens wait for the interval to show.
 	Held bool
 	// Guessed sums the rates that were counted at the default interval, until that is confirmed or corrected.
-	Guessed [2]float64
+	Guessed rates
 	Learned bool
 	// Precise is set if the last line's time was finer than a second.
 	Precise bool
@@ -59,17 +59,39 @@ func (es *Engines) countTokens(e *Engine, line *syntax.StatsLine, o *Origin) {
 		interval := es.learn(e, gap)
 		seconds = e.timerWindow(interval, gap, o)
 		if !e.Window.Learned {
-			e.Window.Guessed[0] += line.PromptRate
-			e.Window.Guessed[1] += line.GenerationRate
+			e.Window.Guessed.add(ratesOf(line))
 		}
 	}
 	e.Window.Precise = o.Precise
-	es.addTokens(e, line.PromptRate, line.GenerationRate, seconds)
+	es.countWindow(e, ratesOf(line), seconds)
 }
 
-func (es *Engines) addTokens(e *Engine, promptRate, generationRate, seconds float64) {
-	es.server.sink.Count(names.MetricTokenUsage, e, names.Labels{"input", e.Basis}, promptRate*seconds)
-	es.server.sink.Count(names.MetricTokenUsage, e, names.Labels{"output"}, generationRate*seconds)
+// rates are what a stats line adds to the counters for each second of its window.
+type rates [4]float64
+
+const (
+	inputRate = iota
+	outputRate
+	runningRate
+	waitingRate
+)
+
+func ratesOf(line *syntax.StatsLine) rates {
+	return rates{line.PromptRate, line.GenerationRate, float64(line.Running), float64(line.Waiting + line.Swapped.Value)}
+}
+
+func (r *rates) add(other rates) {
+	for i := range r {
+		r[i] += other[i]
+	}
+}
+
+func (es *Engines) countWindow(e *Engine, r rates, seconds float64) {
+	sink := es.server.sink
+	sink.Count(names.MetricTokenUsage, e, names.Labels{"input", e.Basis}, r[inputRate]*seconds)
+	sink.Count(names.MetricTokenUsage, e, names.Labels{"output"}, r[outputRate]*seconds)
+	sink.Count(names.MetricRequestTime, e, names.Labels{"running"}, r[runningRate]*seconds)
+	sink.Count(names.MetricRequestTime, e, names.Labels{"waiting"}, r[waitingRate]*seconds)
 }
 
 // stepWindow is the gap to the line before, unless ticks or lines in between are missing.
@@ -97,7 +119,7 @@ func (es *Engines) learn(e *Engine, gap float64) float64 {
 	if confirmed && !w.Learned {
 		w.Learned = true
 		if interval > defaultInterval {
-			es.addTokens(e, w.Guessed[0], w.Guessed[1], interval-defaultInterval)
+			es.countWindow(e, w.Guessed, interval-defaultInterval)
 		}
 	}
 	es.releaseFirst(e, interval)
@@ -152,9 +174,9 @@ func (es *Engines) releaseFirst(e *Engine, interval float64) {
 	}
 	e.Window.Held = false
 	if !e.Window.Learned {
-		e.Window.Guessed = [2]float64{e.Report.PromptRate, e.Report.GenerationRate}
+		e.Window.Guessed = ratesOf(&e.Report)
 	}
-	es.addTokens(e, e.Report.PromptRate, e.Report.GenerationRate, es.firstWindow(interval, e.Reported))
+	es.countWindow(e, ratesOf(&e.Report), es.firstWindow(interval, e.Reported))
 	es.server.sink.Changed(e.Reported)
 }
 

@@ -198,6 +198,7 @@ func runFacts(r *report.Run) (list facts) {
 	list.add("Settings", settingsText(r.Settings))
 	list.add("Changed", strings.Join(r.Changes, "; "))
 	list.add("Traffic", trafficText(&r.Traffic))
+	list.add("Latency", latencyText(r.Latency))
 	list.add("Peak load", peakText(r.Peak))
 	list.add("Conditions", conditionsText(r))
 	var findings []string

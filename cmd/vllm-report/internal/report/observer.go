@@ -50,6 +50,7 @@ type run struct {
 	// busy gathers the rounds in which tokens moved.
 	busy      step
 	arguments map[string]string
+	waits     waits
 	// last is the time and position of the latest record that is surely this run's.
 	last     time.Time
 	position record.Position
@@ -131,6 +132,7 @@ func (o *observer) closeRun(outcome Outcome) {
 	}
 	r.Throughput = r.busy.rates()
 	r.Arguments = argumentsOf(r.arguments)
+	r.Latency = r.latency()
 	r.Traffic.InputTokens = math.Round(r.Traffic.InputTokens)
 	r.Traffic.OutputTokens = math.Round(r.Traffic.OutputTokens)
 	r.sortMessages()
@@ -185,14 +187,18 @@ func (o *observer) countRound() {
 	}
 	*r.peak = r.peak.raisedTo(o.round.load)
 	r.busy.addIfBusy(o.round.load)
+	r.waits.addRound(o.round.load)
 	o.timeline.add(o.round.at, o.round.load)
 	o.round = round{}
 }
 
 // Count implements tracker.Sink.
 func (o *observer) Count(metric string, _ *tracker.Engine, labels names.Labels, n float64) {
-	traffic := &o.run().Traffic
+	r := o.run()
+	traffic := &r.Traffic
 	switch {
+	case metric == names.MetricRequestTime:
+		r.waits.addSeconds(labels[0], n)
 	case metric == names.MetricRequestPreemptions:
 		traffic.Preemptions += int(n)
 	case metric == names.MetricTokenUsage && labels[0] == "input":
@@ -204,14 +210,22 @@ func (o *observer) Count(metric string, _ *tracker.Engine, labels names.Labels, 
 
 // Responded implements tracker.Sink.
 func (o *observer) Responded(a syntax.AccessLine, _ time.Time) {
-	if !a.IsQuiet() {
-		increment(&o.active().Traffic.Responses, a.Status)
+	if a.IsQuiet() {
+		return
 	}
+	r := o.active()
+	increment(&r.Traffic.Responses, a.Status)
+	r.waits.addResponse(a)
 }
+
+// Timed implements tracker.Sink.
+func (o *observer) Timed(d tracker.Duration) { o.run().waits.addDuration(d) }
 
 // Ended implements tracker.Sink.
 func (o *observer) Ended(request *tracker.Request) {
-	increment(&o.run().Traffic.Requests, string(request.Outcome))
+	r := o.run()
+	increment(&r.Traffic.Requests, string(request.Outcome))
+	r.waits.addRequest(request)
 }
 
 // Record implements stream.Sink.

@@ -135,6 +135,8 @@ type Run struct {
 	Traffic   Traffic           `json:"traffic"`
 	// Throughput is nil if no stats line shows work.
 	Throughput *Rates `json:"throughput,omitempty"`
+	// Latency is nil if the log gives too little for a good figure.
+	Latency *Latency `json:"latency,omitempty"`
 	// Peak is nil if the run has no stats line.
 	Peak       *Load        `json:"peak,omitempty"`
 	Failure    *Failure     `json:"failure,omitempty"`

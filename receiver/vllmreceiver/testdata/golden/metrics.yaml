@@ -70,6 +70,39 @@ resourceMetrics:
                   timeUnixNano: "2000000"
               isMonotonic: true
             unit: '{token}'
+          - description: Seconds that all requests spent in the engine, estimated as each stats line's count times its interval. Divide by responses or output tokens for a mean latency.
+            name: vllm.request.time
+            sum:
+              aggregationTemporality: 2
+              dataPoints:
+                - asInt: "400"
+                  attributes:
+                    - key: gen_ai.request.model
+                      value:
+                        stringValue: acme/tiny-8b
+                    - key: vllm.engine.index
+                      value:
+                        intValue: "0"
+                    - key: vllm.request.state
+                      value:
+                        stringValue: running
+                  startTimeUnixNano: "1000000"
+                  timeUnixNano: "2000000"
+                - asInt: "135"
+                  attributes:
+                    - key: gen_ai.request.model
+                      value:
+                        stringValue: acme/tiny-8b
+                    - key: vllm.engine.index
+                      value:
+                        intValue: "0"
+                    - key: vllm.request.state
+                      value:
+                        stringValue: waiting
+                  startTimeUnixNano: "1000000"
+                  timeUnixNano: "2000000"
+              isMonotonic: true
+            unit: s
           - description: Preemptions, only where the log reports them. On V0 a lower bound, up to 49 short.
             name: vllm.request.preemptions
             sum:
