@@ -53,6 +53,35 @@ func TestCompareInEachFormat(t *testing.T) {
 	assert.Contains(t, command("--compare", "-f", "json", sweepFolder).err, "--compare writes")
 }
 
+func TestComparePlotsLatencyAgainstThroughput(t *testing.T) {
+	page := command("--compare", "-f", "html", sweepFolder).out
+	assert.Contains(t, page, `aria-label="Time for a token against throughput"`)
+	// 16 requests share 728 tokens a second, on scales that end at 2,000 and 100ms.
+	assert.Regexp(t, `style="left:36.\d+%;bottom:2[12][.\d]*%" title="seqs-16: 22ms at 728 tokens a second">1<`, page)
+	assert.NotContains(t, command("--compare", "-f", "html", sampleLog).out, "against throughput", "it has too little load for an estimate")
+}
+
+func TestCompareShowsTheArgumentsOfAFailedStart(t *testing.T) {
+	folder := t.TempDir()
+	for _, tokens := range []string{"2048", "65536"} {
+		log := newLog()
+		log.Launch(model)
+		log.Wait(time.Second).Crash(fakelog.OutOfMemory)
+		write(t, filepath.Join(folder, "n"+tokens[:1]), replaced(textOf(log), "args: {", "args: {'max_num_batched_tokens': "+tokens+", "))
+	}
+	assert.Regexp(t, `n2 2048 failed.* n6 65536 failed`, command("--compare", folder).prose())
+}
+
+func TestCSVHasTheFix(t *testing.T) {
+	assert.Equal(t, "'--max-model-len=35296", rowsOf(t, command("-f", "csv", failedJob))[0]["fix"])
+}
+
+func TestAPasteHasNoRowAndIsNotSkipped(t *testing.T) {
+	const paste = "ValueError: The model's max seq len (8192) is larger than the maximum number of tokens that can be stored in KV cache (4096).\n"
+	assert.Empty(t, piped([]byte(paste)).err)
+	assert.Contains(t, piped([]byte(paste), "--compare").err, "no row")
+}
+
 func rowsOf(t *testing.T, got result) (rows []map[string]string) {
 	table, err := csv.NewReader(strings.NewReader(got.out)).ReadAll()
 	require.NoError(t, err)

@@ -140,7 +140,11 @@ func (j *job) conclude() (*report.Alarms, error) {
 	for _, warning := range r.Warnings {
 		j.warnings.add(warning)
 	}
+	if len(r.Servers) == 0 && (j.compare || j.format == formatCSV) {
+		j.warnings.add("a part of a log has no run, and so no row: its verdict is in the other formats, without --compare")
+	}
 	r.Warnings = j.warnings.list()
+	j.dropPastes(r)
 	for _, skip := range j.skips {
 		r.Skipped = append(r.Skipped, skip.Path)
 	}

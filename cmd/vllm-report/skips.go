@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/otelcol-vllm/otelcol-vllm/cmd/vllm-report/internal/input"
+	"github.com/otelcol-vllm/otelcol-vllm/cmd/vllm-report/internal/report"
 	"github.com/otelcol-vllm/otelcol-vllm/cmd/vllm-report/internal/words"
 )
 
@@ -15,6 +16,13 @@ const mostNamed = 5
 
 // Skip implements input.Listener.
 func (j *job) Skip(skip input.Skip) { j.skips = append(j.skips, skip) }
+
+// dropPastes takes the files that a verdict is about off the skipped ones. They hold an error, though no record.
+func (j *job) dropPastes(r *report.Report) {
+	j.skips = slices.DeleteFunc(j.skips, func(skip input.Skip) bool {
+		return slices.ContainsFunc(r.Verdicts, func(v *report.Verdict) bool { return v.Place.File == skip.Path })
+	})
+}
 
 // skipNote names the files that the report leaves out.
 func (j *job) skipNote() string {

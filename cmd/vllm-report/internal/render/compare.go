@@ -17,6 +17,7 @@ type comparison struct {
 	Headings []entry
 	Rows     [][]entry
 	Notes    []string
+	Plots    []*plot
 }
 
 // entry is a cell of a comparison.
@@ -32,7 +33,7 @@ const unknownCell = "-"
 
 func compare(s *sweep.Sweep) *comparison {
 	figures := s.Shown()
-	c := &comparison{Headings: []entry{{Text: "run"}}, Notes: compareNotes(s)}
+	c := &comparison{Headings: []entry{{Text: "run"}}, Notes: compareNotes(s), Plots: plotsOf(s)}
 	for _, name := range s.Differing {
 		c.Headings = append(c.Headings, entry{Text: name})
 	}
@@ -92,7 +93,8 @@ func compareNotes(s *sweep.Sweep) (notes []string) {
 		notes = append(notes, "The same in all: "+text)
 	}
 	if s.Base != nil {
-		notes = append(notes, fmt.Sprintf("Rates are means while a run had work, and the load is its peak. A difference from %s is marked if it is over %s.",
+		notes = append(notes, fmt.Sprintf("Rates are means while a run had work, latencies are estimated means, and the load is the peak. "+
+			"A difference from %s is marked if it is over %s.",
 			s.Base.Name, words.Percent(sweep.Noise)))
 	}
 	if s.LeftOut > 0 {

@@ -44,10 +44,11 @@ func csvFacts(r *report.Report, s *sweep.Sweep, row *sweep.Row) (list facts) {
 	failure := cmp.Or(row.Failure, &report.Failure{})
 	put("cause", failure.Name())
 	put("error", failure.Error)
+	put("fix", words.Shell(failure.Fix))
 	for _, f := range sweep.Figures {
 		text := ""
 		if value, known := f.Of(row); known {
-			text = strconv.FormatFloat(math.Round(value*1000)/1000, 'f', -1, 64)
+			text = strconv.FormatFloat(math.Round(value*1e6)/1e6, 'f', -1, 64)
 		}
 		put(f.Key, text)
 	}

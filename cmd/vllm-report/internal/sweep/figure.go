@@ -24,7 +24,9 @@ type Figure struct {
 
 // The figures that a plot has.
 var (
-	Output = Figure{"output_tokens_per_second", "out tok/s", func(r *Row) (float64, bool) { return r.OutputRate, r.OutputRate > 0 }, words.Number, 1}
+	Output  = Figure{"output_tokens_per_second", "out tok/s", func(r *Row) (float64, bool) { return r.OutputRate, r.OutputRate > 0 }, words.Number, 1}
+	Request = Figure{"request_seconds", "per request", ofLatency(func(l *report.Latency) *float64 { return l.RequestSeconds }), words.Latency, -1}
+	Token   = Figure{"token_seconds", "per token", ofLatency(func(l *report.Latency) *float64 { return l.TokenSeconds }), words.Latency, -1}
 )
 
 // Figures are in the order of their columns.
@@ -32,6 +34,9 @@ var Figures = []Figure{
 	{"start_seconds", "start", startSeconds, words.Seconds, -1},
 	{"input_tokens_per_second", "in tok/s", func(r *Row) (float64, bool) { return r.InputRate, r.InputRate > 0 }, words.Number, 1},
 	Output,
+	Request,
+	Token,
+	{Key: "queue_seconds", Of: ofLatency(func(l *report.Latency) *float64 { return l.QueueSeconds })},
 	{"peak_running", "running", ofPeak(func(l *report.Load) float64 { return float64(l.Running) }), words.Number, 0},
 	{"peak_waiting", "waiting", ofPeak(func(l *report.Load) float64 { return float64(l.Waiting) }), words.Number, 0},
 	{"peak_kv_cache", "KV cache", peakKVCache, words.Percent, 0},
@@ -53,6 +58,15 @@ func ofPeak(part func(*report.Load) float64) func(*Row) (float64, bool) {
 			return 0, false
 		}
 		return part(r.Peak), true
+	}
+}
+
+func ofLatency(part func(*report.Latency) *float64) func(*Row) (float64, bool) {
+	return func(r *Row) (float64, bool) {
+		if r.Latency == nil || part(r.Latency) == nil {
+			return 0, false
+		}
+		return *part(r.Latency), true
 	}
 }
 
