@@ -7,6 +7,7 @@ RUN --mount=type=cache,target=/go/pkg/mod --mount=type=cache,target=/root/.cache
     make /src/bin/tools/builder && GOARCH=$TARGETARCH make build && mkdir /state
 
 FROM scratch
+LABEL org.opencontainers.image.title=otelcol-vllm org.opencontainers.image.licenses=Apache-2.0
 COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
 # For the receiver's `timezone` option.
 COPY --from=build /usr/local/go/lib/time/zoneinfo.zip /

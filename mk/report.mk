@@ -7,8 +7,8 @@ build test: $(REPORT)
 
 report: $(REPORT) ## Build only bin/vllm-report, which needs no Collector
 
-$(REPORT): $(SOURCES) $(REPORT_SOURCES)
-	go build -o $@ ./cmd/vllm-report
+$(REPORT): CHANGELOG.md $(SOURCES) $(REPORT_SOURCES)
+	go build -ldflags '-X main.version=$(VERSION)' -o $@ ./cmd/vllm-report
 	@touch $@
 
 report-cost: $(BIN) $(REPORT) ## Measure vllm-report beside the receiver; needs Linux and 1 GB of temporary space

@@ -1,13 +1,9 @@
-# Deployment files, packages, the demo, and the checks that need programs other than Go.
-
-PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
-HOST = $(shell go env GOHOSTOS)/$(shell go env GOHOSTARCH)
+# Deployment files, the demo, and the checks that need programs other than Go.
 
 # To use a copy of your own, set its full path: make demo PROMETHEUS=/usr/local/bin/prometheus
 export PROMETHEUS ?= $(TOOLS)/prometheus
 export PROMTOOL ?= $(TOOLS)/promtool
 export JAEGER ?= $(TOOLS)/jaeger
-export HELM ?= $(TOOLS)/helm/bin/helm
 export COMPOSE ?= $(TOOLS)/compose/bin/docker-compose
 export JOURNAL_REMOTE ?= /lib/systemd/systemd-journal-remote
 export KUBE_BIN ?= $(TOOLS)/kube/bin
@@ -17,18 +13,22 @@ export JAEGER_UI ?= $(if $(shell command -v micromamba),$(TOOLS)/jaeger-ui/bin/j
 INTEGRATION := go test -tags integration -count=1 -timeout 30m -v ./test/integration -run
 CONDA := micromamba create --yes --quiet --override-channels --channel conda-forge --prefix
 
-.PHONY: demo dist dashboard manifest check-deploy check-alerts check-examples check-kubernetes \
-	check-recipes check-scrape check-backends check-dist check-ocb ci-ship
+.PHONY: demo dashboard chart-files manifest check-deploy check-alerts check-examples check-kubernetes \
+	check-recipes check-scrape check-backends check-ocb ci-ship
 
 demo: $(BIN) $(PROMETHEUS) $(JAEGER) $(JAEGER_UI) ## Feed a made-up fleet through the Collector to Prometheus and Jaeger
 	go build -o bin/demo ./tools/demo
 	bin/demo
 
-dist: $(TOOLS)/builder ## Write archives for PLATFORMS, with checksums, to dist/
-	scripts/dist.sh $(TOOLS)/builder $(PLATFORMS)
-
 dashboard: ## Regenerate the Grafana dashboard
 	go run -C tools/pinned ./dashboard $(CURDIR)/deploy/grafana/dashboard.json
+	$(MAKE) chart-files
+
+generate: chart-files
+
+# Helm reads no file outside the chart's folder.
+chart-files:
+	cp deploy/prometheus/alerts.yml deploy/grafana/dashboard.json deploy/helm/otelcol-vllm/files/
 
 manifest: $(HELM) ## Regenerate the plain Kubernetes manifest from the chart
 	scripts/generate-manifest.sh $(HELM) >deploy/kubernetes/otelcol-vllm.yaml
@@ -40,7 +40,7 @@ check-alerts: $(PROMTOOL) ## Test the alert rules with promtool, and their links
 	$(PROMTOOL) test rules deploy/prometheus/alerts_test.yml
 	$(INTEGRATION) '^TestAlert'
 
-check-examples: $(BIN) ## Validate the example configs, and run them against a local stand-in
+check-examples: $(BIN) $(PROMETHEUS) ## Validate the example configs, and run them against a local stand-in
 	$(INTEGRATION) '^TestExample'
 
 check-recipes: $(BIN) $(COMPOSE) $(JOURNAL_REMOTE) ## Run each recipe, and compare its output with docs/recipes.md
@@ -49,22 +49,18 @@ check-recipes: $(BIN) $(COMPOSE) $(JOURNAL_REMOTE) ## Run each recipe, and compa
 check-scrape: $(BIN) $(PROMETHEUS) ## Let Prometheus scrape the Collector, and see which alerts fire
 	$(INTEGRATION) '^TestScraped'
 
-check-kubernetes: $(BIN) $(HELM) $(KUBE_BIN)/kube-apiserver ## Run the chart's config, and give the manifests to a real API server
+check-kubernetes: $(BIN) $(HELM) $(PROMETHEUS) $(KUBE_BIN)/kube-apiserver ## Run the chart's config, and give the manifests to a real API server
 	$(INTEGRATION) '^TestKubernetes'
 
 check-backends: check-scrape $(JAEGER) ## Also push, backfill and run the demo, and ask Prometheus and Jaeger what arrived
 	$(INTEGRATION) '^TestBackends'
-
-check-dist: ## Build the host's archive, unpack it and run it
-	$(MAKE) dist PLATFORMS=$(HOST)
-	$(INTEGRATION) '^TestArchive'
 
 check-ocb: $(TOOLS)/builder ## Build and run a user's own Collector, by path and from a git URL
 	$(INTEGRATION) '^TestOwnCollector'
 
 # Debian's Prometheus 2 spares CI the build of Prometheus 3. It scrapes, but takes no OTLP.
 ci-ship: ## The checks above, but for check-backends; needs root on Debian, and micromamba
-	$(MAKE) check-deploy check-alerts check-examples check-recipes check-scrape check-kubernetes check-dist check-ocb \
+	$(MAKE) check-deploy check-alerts check-examples check-recipes check-scrape check-kubernetes check-dist check-workflow check-ocb \
 		PROMTOOL=$(TOOLS)/debian/promtool PROMETHEUS=$(TOOLS)/debian/prometheus
 
 # Prometheus and Jaeger have a module each, so that they move no other tool's dependencies.

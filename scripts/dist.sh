@@ -1,10 +1,9 @@
 #!/bin/sh
-# Writes an archive for each platform, and their checksums, to dist/.
-# Usage: dist.sh BUILDER OS/ARCH...
+# Writes an archive for each platform to dist/.
+# Usage: dist.sh BUILDER VERSION OS/ARCH...
 set -eu
-builder=$1
-shift
-version=$(sed -n 's/^  version: //p' builder-config.yaml)
+builder=$1 version=$2
+shift 2
 stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
 rm -rf dist
@@ -18,14 +17,6 @@ for platform; do
 	mv _build/otelcol-vllm "$stage/$name/"
 	GOOS=$os GOARCH=$arch go build -ldflags "-s -w -X main.version=$version" -o "$stage/$name/vllm-report" ./cmd/vllm-report
 	cp examples/local.yaml "$stage/$name/config.yaml"
-	cp -R LICENSE README.md docs examples deploy "$stage/$name/"
+	cp -R LICENSE README.md CHANGELOG.md CONTRIBUTING.md docs examples deploy "$stage/$name/"
 	tar -C "$stage" -czf "dist/$name.tar.gz" "$name"
 done
-
-cd dist
-if command -v sha256sum >/dev/null; then
-	sha256sum -- *.tar.gz >checksums.txt
-else
-	shasum -a 256 -- *.tar.gz >checksums.txt
-fi
-cat checksums.txt

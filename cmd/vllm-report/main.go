@@ -27,7 +27,7 @@ const (
 	exitUsage   = 2
 )
 
-// version is set by the linker for an archive.
+// version is set by make, through the linker.
 var version string
 
 // streams are those of the process.

@@ -1,8 +1,23 @@
-# Where to send: the base URL of an OTLP/HTTP receiver, without /v1/metrics. Required.
+# Where to send: the base URL of an OTLP/HTTP receiver, without /v1/metrics. Required, unless Prometheus scrapes.
 endpoint: ""
 
-# What to send. Prometheus takes metrics only. Events travel as logs.
+# What to send to the endpoint. Prometheus takes metrics only. Events travel as logs.
 signals: [metrics, traces, logs]
+
+# For a cluster with the Prometheus Operator, as in kube-prometheus.
+prometheus:
+  # Adds a PodMonitor, and whatever is on below.
+  enabled: false
+  # Serves the vLLM metrics for that PodMonitor. Turn it off if `endpoint` leads to the same Prometheus.
+  scrape: true
+  # A PrometheusRule with the alerts.
+  rules: true
+  # A ConfigMap with the dashboard, for Grafana's sidecar.
+  dashboard: true
+  # For the PodMonitor and the PrometheusRule. kube-prometheus-stack selects by {release: ITS_RELEASE_NAME}.
+  labels: {}
+  # Where the alerts and the dashboard link to: the address of your copy of docs/runbook.md.
+  runbookURL: ""
 
 # Becomes k8s.cluster.name. Set it if several clusters share a back end.
 clusterName: ""
@@ -64,6 +79,8 @@ ports:
   health: 13133
   # The Collector's own metrics, for Prometheus to scrape.
   metrics: 8888
+  # The vLLM metrics, with prometheus.scrape.
+  scrape: 9464
 
 tolerations:
   - {key: nvidia.com/gpu, operator: Exists}

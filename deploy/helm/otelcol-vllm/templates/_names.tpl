@@ -13,6 +13,10 @@ app.kubernetes.io/instance: {{ .Release.Name | quote }}
 app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
 {{- end }}
 
+{{- define "otelcol-vllm.monitorLabels" -}}
+{{ mustMergeOverwrite (include "otelcol-vllm.labels" . | fromYaml) (.Values.prometheus.labels | default dict) | toYaml }}
+{{- end }}
+
 {{/* Two releases on a node must not share a database. */}}
 {{- define "otelcol-vllm.stateDir" -}}
 {{ .Values.stateDir }}/{{ .Release.Namespace }}_{{ .Release.Name }}
@@ -39,4 +43,18 @@ so the templates take an absent value for its default.
 {{- if $ray.enabled -}}
 {{ $ray.kubeletPodDir | default "/var/lib/kubelet/pods" }}
 {{- end -}}
+{{- end }}
+
+{{/* The port that serves the vLLM metrics. Empty unless Prometheus scrapes them. */}}
+{{- define "otelcol-vllm.scrape" -}}
+{{- if and (.Values.prometheus).enabled (dig "scrape" true (.Values.prometheus | default dict)) -}}
+{{ .Values.ports.scrape | default 9464 }}
+{{- end -}}
+{{- end }}
+
+{{/* Takes the chart's context and the name of a file, and gives its text with the user's runbook address. */}}
+{{- define "otelcol-vllm.file" -}}
+{{- $chart := first . -}}
+{{- $shipped := "https://github.com/otelcol-vllm/otelcol-vllm/blob/main/docs/runbook.md" -}}
+{{ $chart.Files.Get (last .) | replace $shipped ($chart.Values.prometheus.runbookURL | default $shipped) }}
 {{- end }}

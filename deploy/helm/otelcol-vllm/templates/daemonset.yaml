@@ -53,6 +53,9 @@ spec:
           ports:
             - {name: health, containerPort: {{ .Values.ports.health }}}
             - {name: metrics, containerPort: {{ .Values.ports.metrics }}}
+            {{- with include "otelcol-vllm.scrape" . }}
+            - {name: scrape, containerPort: {{ . }}}
+            {{- end }}
           startupProbe:
             httpGet: {path: /, port: health}
             periodSeconds: 2
