@@ -91,16 +91,16 @@ attributes:
     type: string
     requirement_level: conditionally_required
   gen_ai.input.messages:
-    description: The prompt as GenAI messages in JSON, capped. Only with `capture_content`.
-    type: string
+    description: The prompt as a list of GenAI messages, capped. A span has it as JSON text. Only with `capture_content`.
+    type: slice
     requirement_level: conditionally_required
   gen_ai.operation.name:
     description: "`chat`, `text_completion`, `embeddings` and so on, from the request id's prefix; `inference` where the id does not tell."
     type: string
     requirement_level: required
   gen_ai.output.messages:
-    description: The output as GenAI messages in JSON, capped. Only with `capture_content`.
-    type: string
+    description: The output as a list of GenAI messages, capped. A span has it as JSON text. Only with `capture_content`.
+    type: slice
     requirement_level: conditionally_required
   gen_ai.provider.name:
     description: Always `vllm`.
@@ -358,7 +358,7 @@ metrics:
     attributes: [gen_ai.request.model, gen_ai.operation.name, gen_ai.provider.name, error.type]
   gen_ai.server.time_to_first_token:
     enabled: true
-    description: Time to the first streaming delta, where deltas are logged and times are finer than a second.
+    description: Time to the first streaming delta, where deltas are logged and times are finer than a second. Failed and aborted requests are left out.
     stability: alpha
     unit: s
     histogram:

@@ -155,6 +155,19 @@ func TestTimeToFirstTokenNeedsFineTimes(t *testing.T) {
 	}
 }
 
+func TestTimeToFirstTokenLeavesOutUnsuccessfulRequests(t *testing.T) {
+	for end, want := range map[string]uint64{"Finished request a.": 1, "Aborted request a.": 0, "Request a failed.": 0} {
+		r := readyRig(t, func(r *rig) { r.wrap = fakelog.CRI(fakelog.RuntimePiece) })
+		r.Received("a", "hello")
+		r.Wait(250*time.Millisecond).Delta("a", "ha")
+		r.say(end)
+		got := r.finish()
+		n, _ := observations(got, "gen_ai.server.time_to_first_token")
+		assert.Equal(t, want, n, end)
+		assert.Equal(t, "0.25", got.SpansOf("a")[0].Attrs["vllm.request.time_to_first_token"], end)
+	}
+}
+
 func TestAListThatMaxLogLenMayHaveCutIsNoTokenCount(t *testing.T) {
 	r := newRig(t)
 	r.info("non-default args: {'max_log_len': 3}")

@@ -157,6 +157,8 @@ func TestCaptureContentAddsPromptsAndOutputsButNoKey(t *testing.T) {
 	attrs := got.SpansOf("a")[0].Attrs
 	assert.JSONEq(t, `[{"role": "user", "parts": [{"type": "text", "content": "PLUM says [redacted]"}]}]`, attrs["gen_ai.input.messages"])
 	assert.JSONEq(t, `[{"role": "assistant", "parts": [{"type": "text", "content": "PLUM again"}], "finish_reason": "stop"}]`, attrs["gen_ai.output.messages"])
+	assert.JSONEq(t, attrs["gen_ai.input.messages"], got.EventsOf("vllm.request.received", "gen_ai.response.id", "a")[0].Attrs["gen_ai.input.messages"])
+	assert.JSONEq(t, attrs["gen_ai.output.messages"], got.EventsOf("vllm.request.ended", "gen_ai.response.id", "a")[0].Attrs["gen_ai.output.messages"])
 	assert.Contains(t, got.SpansOf("b")[0].Attrs["gen_ai.input.messages"], "PLUM", "from the DEBUG line")
 	assert.LessOrEqual(t, len(got.SpansOf("long")[0].Attrs["gen_ai.input.messages"]), limit.TextBytes)
 	assert.NotContains(t, fmt.Sprint(*got), "KEY4711")

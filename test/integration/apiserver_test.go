@@ -65,6 +65,19 @@ users: [{name: test, user: {token: %q}}]
 	require.NoError(t, server.Await(t.Context(), func() bool { return kubectl(t, "get", "--raw=/readyz").Run() == nil }))
 }
 
+// installPrometheusCRDs takes the definitions from the Prometheus Operator's Go module.
+func installPrometheusCRDs(t *testing.T) {
+	t.Helper()
+	download := exec.Command("go", "mod", "download", "-json", "github.com/prometheus-operator/prometheus-operator@v0.93.0")
+	download.Dir = t.TempDir()
+	var module struct{ Dir string }
+	require.NoError(t, json.Unmarshal([]byte(output(t, download)), &module))
+	for _, kind := range []string{"podmonitors", "prometheusrules"} {
+		output(t, kubectl(t, "create", "--filename="+module.Dir+"/example/prometheus-operator-crd/monitoring.coreos.com_"+kind+".yaml"))
+		require.Eventually(t, func() bool { return kubectl(t, "get", kind).Run() == nil }, patience, tick)
+	}
+}
+
 func TestKubernetesAPIServerAccepts(t *testing.T) {
 	startAPIServer(t)
 	apply := func(t *testing.T, path string) *exec.Cmd {
@@ -128,6 +141,27 @@ func TestKubernetesAPIServerAccepts(t *testing.T) {
 		require.Len(t, dig(pod, "volumes"), 3)
 		assert.Equal(t, "/var/log/pods", dig(pod, "volumes", 1, "hostPath", "path"))
 		assert.Equal(t, map[string]any{"name": "state", "emptyDir": map[string]any{}}, dig(pod, "volumes", 2))
+	})
+
+	t.Run("the chart for kube-prometheus", func(t *testing.T) {
+		installPrometheusCRDs(t)
+		output(t, helm(t, "install", "otelcol-vllm", chart, "--namespace=scraped", "--create-namespace", withPrometheus,
+			"--set=prometheus.labels.release=stack,clusterName=west"))
+		// Helm lets unknown fields through with a warning.
+		strict := kubectl(t, "apply", "--server-side", "--force-conflicts", "--validate=strict", "--warnings-as-errors", "--filename=-")
+		strict.Stdin = strings.NewReader(output(t, helm(t, "get", "manifest", "otelcol-vllm", "--namespace=scraped")))
+		output(t, strict)
+		output(t, createPod(t, "scraped", "daemonset/otelcol-vllm"))
+
+		stored := func(kind, selector string) any {
+			list := output(t, kubectl(t, "get", "--namespace=scraped", kind, "--selector="+selector, "--output=yaml"))
+			require.Len(t, dig(documents(t, list)[0], "items"), 1)
+			return dig(documents(t, list)[0], "items", 0)
+		}
+		assert.Equal(t, documents(t, read(t, checkout(t, "deploy/prometheus/alerts.yml")))[0], dig(stored("prometheusrules", "release=stack"), "spec"))
+		assert.JSONEq(t, read(t, checkout(t, "deploy/grafana/dashboard.json")), dig(stored("configmaps", "grafana_dashboard=1"), "data", "otelcol-vllm.json").(string))
+		assert.Subset(t, dig(stored("daemonsets", ""), "spec", "template", "metadata", "labels"),
+			dig(stored("podmonitors", "release=stack"), "spec", "selector", "matchLabels"))
 	})
 
 	t.Run("the sidecar, where the DaemonSet is forbidden", func(t *testing.T) {

@@ -48,7 +48,7 @@ func podOf(t *testing.T, manifest string) any {
 
 // An upgrade with --reuse-values gives the templates no value that the installed chart lacked.
 func TestKubernetesChartTakesAbsentValuesForTheirDefaults(t *testing.T) {
-	absent := "--set=stateVolume=null,repairStorage=null,kubeRay=null,serviceAccount=null,podSecurityContext=null,securityContext=null"
+	absent := "--set=stateVolume=null,repairStorage=null,kubeRay=null,serviceAccount=null,podSecurityContext=null,securityContext=null,prometheus=null,ports.scrape=null"
 	assert.Equal(t, render(t, anyEndpoint), render(t, anyEndpoint, absent))
 }
 
@@ -58,12 +58,14 @@ func TestKubernetesChartCanLeaveOutTheRepair(t *testing.T) {
 
 func TestKubernetesChartLints(t *testing.T) {
 	output(t, helm(t, "lint", "--strict", chart, anyEndpoint))
+	output(t, helm(t, "lint", "--strict", chart, withPrometheus))
 }
 
 func TestKubernetesChartSaysWhatIsWrongWithItsValues(t *testing.T) {
 	for flag, complaint := range map[string]string{
 		"--set=clusterName=a":                        "set endpoint to",
 		"--set=endpoint=gateway:4318":                "does not match pattern",
+		withPrometheus + ",prometheus.scrape=false":  "set endpoint to",
 		anyEndpoint + ",signals={log}":               "/signals/0",
 		anyEndpoint + ",cluster=a":                   "'cluster' not allowed",
 		anyEndpoint + ",stateVolume=pvc":             "/stateVolume",
@@ -99,8 +101,8 @@ type node struct {
 func newNode(t *testing.T, values ...string) node {
 	t.Helper()
 	n := node{sink: newSink(t), pods: filepath.Join(t.TempDir(), "pods"), ports: freePorts(t, 2)}
-	n.manifest = render(t, "--set="+strings.Join(append(values,
-		"endpoint="+n.sink.URL, "podLogDir="+n.pods, "stateDir="+t.TempDir(), "ports.health="+n.ports[0], "ports.metrics="+n.ports[1],
+	n.manifest = render(t, "--set=endpoint="+n.sink.URL, "--set="+strings.Join(append(values,
+		"podLogDir="+n.pods, "stateDir="+t.TempDir(), "ports.health="+n.ports[0], "ports.metrics="+n.ports[1],
 		"receiver.collection_interval=1s", "receiver.exclude={"+n.pods+"/secret_*/*/*}"), ","))
 	// The kubelet would make this directory.
 	n.state = dig(podOf(t, n.manifest), "containers", 0, "volumeMounts", 2, "mountPath").(string)

@@ -33,6 +33,7 @@ var backends = map[string]struct {
 	"dynatrace":     {"DT_API_TOKEN=key DT_ENDPOINT=http://localhost", "Authorization", "Api-Token key", delta, 0},
 	"honeycomb":     {"HONEYCOMB_API_KEY=key", "x-honeycomb-team", "key", cumulative, 0},
 	"elastic":       {"ELASTIC_API_KEY=key ELASTIC_ENDPOINT=http://localhost", "Authorization", "ApiKey key", delta, 0},
+	"splunk":        {"SPLUNK_ACCESS_TOKEN=key SPLUNK_INGEST_URL=http://localhost", "X-SF-Token", "key", delta, 0},
 }
 
 func validate(t *testing.T, config string, env ...string) {
@@ -59,17 +60,21 @@ func TestExamplesSendWhatTheirBackendsTake(t *testing.T) {
 			path := checkout(t, "examples/"+name+".yaml")
 			config := documents(t, read(t, path))[0]
 			assertLosesNothing(t, config)
-			// With one exporter and one endpoint, the flag below keeps all of it on this machine.
+			// With one exporter and one endpoint, the flag below keeps all of it on this machine. For Splunk, its variable does.
 			require.Len(t, dig(config, "exporters"), 1)
-			require.NotContains(t, read(t, path), "_endpoint:")
+			require.Equal(t, strings.Count(read(t, path), "_endpoint: ${env:SPLUNK_INGEST_URL}/"), strings.Count(read(t, path), "_endpoint:"))
 
 			s := newSink(t)
 			cmd := exec.Command(checkout(t, "bin/otelcol-vllm"), "--config="+path, noTelemetry,
 				"--set=exporters.otlp_http.endpoint="+s.URL, "--set=receivers.vllm.collection_interval=1s")
-			collector := collect(t, withEnv(cmd, append(strings.Fields(backend.env), "VLLM_LOG="+logs, "STATE_DIR="+t.TempDir())...))
-			if name == "prometheus" {
+			collector := collect(t, withEnv(cmd, append(strings.Fields(backend.env), "VLLM_LOG="+logs, "STATE_DIR="+t.TempDir(), "SPLUNK_INGEST_URL="+s.URL)...))
+			switch name {
+			case "prometheus":
 				s.awaitMetrics(t, f)
-			} else {
+			case "splunk":
+				s.awaitMetrics(t, f)
+				s.awaitSpans(t, f)
+			default:
 				s.awaitAll(t, f)
 			}
 			require.NoError(t, collector.Stop())

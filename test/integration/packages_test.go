@@ -29,6 +29,7 @@ func TestArchiveWorksAsItIs(t *testing.T) {
 	dir = filepath.Join(dir, name)
 	binary := filepath.Join(dir, "otelcol-vllm")
 	assert.Equal(t, "otelcol-vllm version "+version(t)+"\n", output(t, exec.Command(binary, "--version")))
+	assert.Equal(t, "vllm-report "+version(t)+"\n", output(t, exec.Command(filepath.Join(dir, "vllm-report"), "--version")))
 	report := exec.Command(filepath.Join(dir, "vllm-report"), "examples/failed-start.log")
 	report.Dir = dir
 	explained, _ := report.Output() // its status tells of the failure

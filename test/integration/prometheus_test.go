@@ -23,19 +23,31 @@ type prometheus struct{ stack.Prometheus }
 // Each pair of replacements is a text of the config and what takes its place.
 func startPrometheus(t *testing.T, config string, replacements ...string) prometheus {
 	t.Helper()
-	dir, address := t.TempDir(), "127.0.0.1:"+freePorts(t, 1)[0]
+	dir := t.TempDir()
 	for _, folder := range []string{"deploy/prometheus", "examples"} {
 		require.NoError(t, os.CopyFS(filepath.Join(dir, folder), os.DirFS(checkout(t, folder))))
 	}
 	path := filepath.Join(dir, config)
 	text := strings.NewReplacer(slices.Concat(replacements, []string{"interval: 15s", "interval: 1s"})...).Replace(read(t, path))
-	cmd := exec.Command(program(t, "PROMETHEUS"), "--config.file="+path, "--web.listen-address="+address, "--storage.tsdb.path="+dir+"/data")
 	if !strings.Contains(text, "scrape_configs") {
-		cmd.Args = append(cmd.Args, "--web.enable-otlp-receiver")
-		// Like any Prometheus in use, it has samples of the present.
-		text += "global: {scrape_interval: 1s, evaluation_interval: 1s}\n" +
-			"scrape_configs: [{job_name: prometheus, static_configs: [{targets: ['" + address + "']}]}]\n"
+		return runPrometheus(t, path, text+scrapeItself, "--web.enable-otlp-receiver")
 	}
+	return runPrometheus(t, path, text)
+}
+
+// scrapeItself gives a Prometheus samples of the present, like any that is in use.
+const scrapeItself = `
+global: {scrape_interval: 1s, evaluation_interval: 1s}
+scrape_configs: [{job_name: prometheus, static_configs: [{targets: [OWN_ADDRESS]}]}]
+`
+
+// runPrometheus writes a config to a path, and runs $PROMETHEUS with it.
+func runPrometheus(t *testing.T, path, text string, flags ...string) prometheus {
+	t.Helper()
+	address := "127.0.0.1:" + freePorts(t, 1)[0]
+	text = strings.ReplaceAll(text, "OWN_ADDRESS", "'"+address+"'")
+	flags = append(flags, "--config.file="+path, "--web.listen-address="+address, "--storage.tsdb.path="+t.TempDir())
+	cmd := exec.Command(program(t, "PROMETHEUS"), flags...)
 	require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
 	p := prometheus{stack.Prometheus{PrometheusURL: "http://" + address}}
 	require.NoError(t, serve(t, cmd).Await(t.Context(), func() bool {

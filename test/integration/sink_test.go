@@ -73,10 +73,10 @@ func (s *sink) take(r *http.Request) error {
 		return err
 	}
 	s.header, s.largest = r.Header, max(s.largest, len(body))
-	switch path.Base(r.URL.Path) {
-	case "traces":
+	switch {
+	case path.Base(r.URL.Path) == "traces", r.URL.Path == "/v2/trace/otlp":
 		return s.takeTraces(body)
-	case "logs":
+	case path.Base(r.URL.Path) == "logs":
 		return s.takeLogs(body)
 	default:
 		return s.takeMetrics(body)
@@ -182,12 +182,20 @@ func (s *sink) awaitOneFailure(t *testing.T, servers int, resource map[string]an
 	})
 }
 
-// awaitAll also waits for one span for each named request, and one event for each start.
+// awaitSpans waits for one span for each named request.
+func (s *sink) awaitSpans(t *testing.T, f *fleet.Fleet) {
+	t.Helper()
+	s.await(t, func(c *assert.CollectT) {
+		assert.Equal(c, map[string]int{f.Verbose.Instance(): f.Verbose.Responses[http.StatusOK]}, s.spans, "request spans")
+	})
+}
+
+// awaitAll waits for the metrics, the spans, and one event for each start.
 func (s *sink) awaitAll(t *testing.T, f *fleet.Fleet) {
 	t.Helper()
 	s.awaitMetrics(t, f)
+	s.awaitSpans(t, f)
 	s.await(t, func(c *assert.CollectT) {
-		assert.Equal(c, map[string]int{f.Verbose.Instance(): f.Verbose.Responses[http.StatusOK]}, s.spans, "request spans")
 		for _, pod := range f.Servers() {
 			assert.Equal(c, pod.Starts, s.starts[pod.Instance()], "starts of %s", pod.Name)
 		}

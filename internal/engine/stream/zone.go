@@ -9,11 +9,11 @@ import (
 	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/stamp"
 )
 
-// vLLM's header has no zone, and a container's is seldom its node'l. So a log's zone is found from the moment at which
+// vLLM's header has no zone, and a container's is seldom its node's. So a log's zone is found from the moment at which
 // its last line was written. That can happen at any line, and the log's clock must not jump then: hours would pass
 // for it with no line. So the clock stays on the offset that it had, and only what is exported is put right.
 
-// zone is a log's own, if evidence has shown it to be another than the Collector'l.
+// zone is a log's own, if evidence has shown it to be another than the Collector's.
 type zone struct {
 	Known bool
 	// Offset is the zone's from UTC, and Clock the one with which the log's clock reads its times.

@@ -2,7 +2,6 @@ package emit
 
 import (
 	"encoding/binary"
-	"encoding/json"
 	"strconv"
 	"time"
 
@@ -14,7 +13,6 @@ import (
 	"github.com/otelcol-vllm/otelcol-vllm/internal/limit"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/metadata/names"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/text/scan"
-	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/syntax"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/tracker"
 )
 
@@ -68,6 +66,7 @@ func (e *Emitter) Received(r *tracker.Request) {
 	e.requestIDs(r).link(record)
 	record.Attributes().PutStr(names.AttrGenAIResponseID, r.ID)
 	putInput(record.Attributes(), r)
+	promptOf(r).putStructure(record.Attributes(), names.AttrGenAIInputMessages)
 }
 
 // Ended counts a request, and sends its span and its last event.
@@ -77,7 +76,8 @@ func (e *Emitter) Ended(r *tracker.Request) {
 		return
 	}
 	e.addOften(names.MetricRequestCount, 0, 0, string(r.Outcome), "", 1)
-	if r.FirstToken.Known {
+	// The GenAI conventions leave unsuccessful responses out of this histogram.
+	if r.FirstToken.Known && r.Outcome != tracker.RequestFailed && r.Outcome != tracker.Aborted {
 		e.observe(e.key(names.MetricGenAIServerTimeToFirstToken, nil, names.Labels{r.Operation}), r.FirstToken.Value)
 	}
 	span, event := e.Volume.ofEnded(r)
@@ -106,6 +106,7 @@ func (e *Emitter) Ended(r *tracker.Request) {
 		attrs.PutDouble(names.AttrRequestDuration, r.End.Sub(r.Start).Seconds())
 	}
 	putOutput(attrs, r)
+	outputOf(r).putStructure(attrs, names.AttrGenAIOutputMessages)
 }
 
 func endedBody(r *tracker.Request) string {
@@ -165,8 +166,10 @@ func (e *Emitter) requestSpan(r *tracker.Request, ids spanIDs) {
 	attrs.PutStr(names.AttrGenAIProviderName, provider)
 	attrs.PutStr(names.AttrGenAIResponseID, r.ID)
 	putInput(attrs, r)
+	promptOf(r).putJSON(attrs, names.AttrGenAIInputMessages)
 	putSettings(attrs, r)
 	putOutput(attrs, r)
+	outputOf(r).putJSON(attrs, names.AttrGenAIOutputMessages)
 }
 
 func inputAttributes(r *tracker.Request) int {
@@ -176,9 +179,6 @@ func inputAttributes(r *tracker.Request) int {
 func putInput(attrs pcommon.Map, r *tracker.Request) {
 	putInt(attrs, names.AttrGenAIUsageInputTokens, r.InputTokens)
 	putStr(attrs, names.AttrLoraName, r.LoRA)
-	if r.Prompt != "" {
-		attrs.PutStr(names.AttrGenAIInputMessages, messages("user", r.Prompt, ""))
-	}
 }
 
 func settingAttributes(r *tracker.Request) int {
@@ -217,36 +217,11 @@ func putOutput(attrs pcommon.Map, r *tracker.Request) {
 	putStr(attrs, names.AttrErrorType, r.ErrorType)
 	putInt(attrs, names.AttrGenAIUsageOutputTokens, r.OutputTokens)
 	putDouble(attrs, names.AttrRequestTimeToFirstToken, scan.Maybe(r.FirstToken.Value.Seconds(), r.FirstToken.Known))
-	reason := syntax.OtherValue
 	if len(r.FinishReasons) > 0 {
-		reason = r.FinishReasons[0]
 		list := attrs.PutEmptySlice(names.AttrGenAIResponseFinishReasons)
 		for _, each := range r.FinishReasons {
 			list.AppendEmpty().SetStr(each)
 		}
-	}
-	if r.Output != "" {
-		attrs.PutStr(names.AttrGenAIOutputMessages, messages("assistant", r.Output, reason))
-	}
-}
-
-// messages writes text in the GenAI conventions' form. The text is cut to fit, so that the JSON stays whole.
-func messages(role, text, finishReason string) string {
-	type part struct {
-		Type    string `json:"type"`
-		Content string `json:"content"`
-	}
-	type chatMessage struct {
-		Role         string `json:"role"`
-		Parts        []part `json:"parts"`
-		FinishReason string `json:"finish_reason,omitempty"`
-	}
-	for {
-		encoded, _ := json.Marshal([]chatMessage{{role, []part{{"text", text}}, finishReason}}) // strings always marshal
-		if len(encoded) <= limit.TextBytes {
-			return string(encoded)
-		}
-		text = scan.Cap(text, len(text)*limit.TextBytes/len(encoded)*9/10)
 	}
 }
 
