@@ -140,7 +140,7 @@ var Metrics = map[string]*Metric{
 	MetricGenAIServerTimeToFirstToken: {
 		Kind:        Histogram,
 		Unit:        "s",
-		Description: "Time to the first streaming delta, where deltas are logged and times are finer than a second.",
+		Description: "Time to the first streaming delta, where deltas are logged and times are finer than a second. Failed and aborted requests are left out.",
 		Labels:      Labels{AttrGenAIOperationName},
 		Bounds:      []float64{0.001, 0.005, 0.01, 0.02, 0.04, 0.06, 0.08, 0.1, 0.25, 0.5, 0.75, 1, 2.5, 5, 7.5, 10},
 	},
