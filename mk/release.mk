@@ -1,7 +1,8 @@
 # What a release holds. .github/workflows/release.yml runs these targets for a tag.
 
 # The one source of the version is the changelog's newest numbered heading.
-VERSION := $(shell awk '/^\#\# [0-9]/ { print $$2; exit }' CHANGELOG.md)
+HEADING := \#\#
+VERSION := $(shell awk '/^$(HEADING) [0-9]/ { print $$2; exit }' CHANGELOG.md)
 
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 HOST = $(shell go env GOHOSTOS)/$(shell go env GOHOSTARCH)
