@@ -24,8 +24,8 @@ const manual = "../../docs/report.md"
 // example is a block in which a command is followed by its output.
 var example = regexp.MustCompile("(?s)<!-- report -->\\s*```\\w*\n\\$ \\S*vllm-report ([^\n]*)\n(.*?)```\\s*<!-- /report -->")
 
-// outputOf is what a command prints, or with --follow what it has printed before Ctrl-C.
-func outputOf(t *testing.T, args []string) string {
+// printedBy is what a command prints, or with --follow what it has printed before Ctrl-C.
+func printedBy(t *testing.T, args []string) string {
 	if !slices.Contains(args, "--follow") {
 		return command(args...).out
 	}
@@ -42,7 +42,7 @@ func TestDocsShowTheRealOutput(t *testing.T) {
 			matches := example.FindAllStringSubmatch(text, -1)
 			require.Len(t, matches, strings.Count(text, "<!-- report -->"), "a block must be fenced, and begin with `$ vllm-report ...`")
 			for _, match := range matches {
-				want := outputOf(t, strings.Fields(match[1]))
+				want := printedBy(t, strings.Fields(match[1]))
 				if !*update {
 					assert.Equal(t, want, match[2], "run make goldens")
 					continue
