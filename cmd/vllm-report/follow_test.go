@@ -139,7 +139,8 @@ func TestFollowReadsAPipeAsItComesAndEndsWithIt(t *testing.T) {
 
 func TestFollowGivesTheSameReportAsASingleReading(t *testing.T) {
 	t.Parallel()
-	for _, path := range []string{sampleLog, failedJob} {
+	for _, original := range []string{sampleLog, failedJob} {
+		path := write(t, filepath.Join(t.TempDir(), "vllm.log"), read(t, original)) // an old file would raise no condition
 		assert.Equal(t, command("-f", "markdown", path).out, startFollowing(t, nil, "-f", "markdown", path).interrupt().out)
 	}
 }
