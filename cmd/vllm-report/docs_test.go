@@ -70,6 +70,9 @@ func fieldsOf(owner string, t reflect.Type, lines map[string]bool) {
 			fieldsOf(owner, field.Type, lines)
 			continue
 		}
+		if !field.IsExported() {
+			continue
+		}
 		name, options, _ := strings.Cut(field.Tag.Get("json"), ",")
 		line := fmt.Sprintf("%s.%s %s", owner, name, typeOf(field.Type, lines))
 		if options != "" {

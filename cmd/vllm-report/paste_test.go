@@ -78,9 +78,9 @@ func TestWhatAPastesErrorAmountsTo(t *testing.T) {
 		"ends a long log": {strings.Repeat(statsLine, 200) + keyError, report.Warn, "unplaced_error"},
 		"work follows":    {keyError + statsLine, report.OK, ""},
 		"start goes on": {
-			"ERROR 04-09 10:00:01 [fa_utils.py:57] Cannot use FA version 2 here\nINFO 04-09 10:00:02 [cuda.py:319] Using Triton backend.", report.OK, "",
+			"ERROR 04-09 10:00:01 [fa_utils.py:57] Cannot use FA version 2 here\nINFO 04-09 10:00:02 [cuda.py:319] Using Triton backend.", report.Info, "",
 		},
-		"only a warning's": {"WARNING 04-09 10:00:01 [_custom_ops.py:20] " + rankError, report.OK, ""},
+		"only a warning's": {"WARNING 04-09 10:00:01 [_custom_ops.py:20] " + rankError, report.Info, ""},
 	} {
 		r := pasted(t, tc.text, "--format", "json").report(t)
 		assert.Equal(t, tc.level, r.Level, name)

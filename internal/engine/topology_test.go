@@ -48,7 +48,7 @@ func TestWaysOfRunning(t *testing.T) {
 		story, role string
 	}{
 		"scripts":                         {slices.Repeat(script, 4), strings.Repeat("starting ready stopped ", 3) + "starting ready", "offline"},
-		"scripts that say nothing":        {slices.Repeat(oldScript, 4), strings.Repeat("starting ready ", 3) + "starting ready", ""},
+		"scripts that say nothing":        {slices.Repeat(oldScript, 4), strings.Repeat("starting ready stopped ", 3) + "starting ready", ""},
 		"run-batch":                       {[]string{"vLLM batch processing API version 0.15.1", "args: Namespace(model='m')", "EngineCore|" + engineUp}, "starting ready", "offline"},
 		"a parent's stops":                {slices.Repeat(parent, 3), "starting ready stopped starting ready stopped starting ready stopped", ""},
 		"one of two headless engines":     {headless, "starting", "headless"},

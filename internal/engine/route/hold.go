@@ -65,13 +65,7 @@ func (w *writer) deliverLaunchLine(line *envelope.Line, pid int, rec *record.Rec
 
 // launch gives a launch's lines to the instance on its port.
 func (w *writer) launch(h *hold, port int) *instance {
-	// Whether a run has ended can hang on the time that has passed since its last line.
-	for _, in := range w.Instances {
-		if in.IsServer() && in.Port != port && port != 0 {
-			in.Blocks.Expire(h.Since, in)
-			in.Server.Settle(h.Since)
-		}
-	}
+	w.settle(h.Since, func(in *instance) bool { return in.Port != port && port != 0 })
 	in := w.instanceOn(port)
 	for _, other := range slices.Clone(w.Holds) {
 		if !other.Launch && w.guessFor(other) == in { // the end of the run before

@@ -11,7 +11,7 @@ import (
 	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/syntax"
 )
 
-// The lines of systemd, Slurm and Ray are about servers, and are given to those that they are about.
+// The lines of the kernel, systemd, Slurm and Ray are about servers, and are given to those that they are about.
 
 // mostStartedUnits covers the units that start while vLLM is still importing.
 const mostStartedUnits = 64
@@ -119,4 +119,35 @@ func (w *writer) deliverReplicaLine(line *envelope.Line, process syntax.Process,
 		}
 	}
 	w.latest().Line(line)
+}
+
+// deliverKernelLine gives a kill or a GPU's fault to the server that has the process, or to the only one that lives.
+// It reports whether the line is one.
+func (r *Router) deliverKernelLine(from *writer, line *envelope.Line) bool {
+	host, isKernel := strings.CutSuffix(from.Name, "kernel")
+	if !isKernel && !from.isVLLM() {
+		return false
+	}
+	end, ok := syntax.KernelEnd(line.Text)
+	if !ok {
+		return false
+	}
+	var owners, alive []*instance
+	for _, w := range r.Writers {
+		if !w.isVLLM() || (w != from && !(isKernel && strings.HasPrefix(w.Name, host))) {
+			continue
+		}
+		if p := w.Processes[end.PID]; p != nil {
+			owners = append(owners, w.instanceOf(p))
+		}
+		alive = append(alive, w.instancesWhere(func(in *instance) bool { return in.Server.Alive() })...)
+	}
+	if len(owners) == 0 {
+		owners = alive
+	}
+	if len(owners) == 1 {
+		owners[0].Blocks.EndUnlogged(owners[0])
+		owners[0].Line(line)
+	}
+	return true
 }

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/otelcol-vllm/otelcol-vllm/internal/engine/stream"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/identity"
@@ -71,6 +72,18 @@ func (w *writer) instanceOf(p *process) *instance { return w.Instances[p.Instanc
 func (in *instance) hasEnded() bool { return !in.IsServer() || in.Server.HasEnded() }
 
 func (in *instance) isStarting() bool { return in.Server.Status == tracker.Starting }
+
+func (in *instance) takesEngine() bool { return in.isStarting() && !in.hasEnded() }
+
+// settle lets time pass for some servers. Whether a run has ended can hang on the time since its last line.
+func (w *writer) settle(now time.Time, which func(*instance) bool) {
+	for _, in := range w.Instances {
+		if in.IsServer() && which(in) {
+			in.Blocks.Expire(now, in)
+			in.Server.Settle(now)
+		}
+	}
+}
 
 // isLaunching reports whether its API server is starting, which includes the lines of a logo before the version.
 func (in *instance) isLaunching() bool {

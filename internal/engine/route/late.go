@@ -50,3 +50,14 @@ func (in *instance) isOverForGood() bool {
 	run := &in.Server.Run
 	return !in.Server.Alive() && !run.Began.IsZero() && !run.Ready.IsZero()
 }
+
+// isOrphan reports whether a new child is left over from a run that has been replaced:
+// it was started after that run's API server and before the present one, which has an engine of its own.
+func (w *writer) isOrphan(pid int) bool {
+	in := w.nearestParent(pid)
+	hasEngine := in.Engines > 0 || in.Server.Run.Start.EngineProcess.Known || !in.isStarting()
+	if !hasEngine || pid > in.PID {
+		return false
+	}
+	return slices.ContainsFunc(w.Replaced, func(replaced int) bool { return replaced <= pid })
+}

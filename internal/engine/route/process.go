@@ -74,6 +74,9 @@ func (w *writer) deliverUnprefixed(line *envelope.Line) {
 		w.deliverSlurmLine(line, string(job))
 		return
 	}
+	if len(w.Instances) > 1 && w.router.deliverKernelLine(w, line) {
+		return
+	}
 	if syntax.IsTritonStop(line.Text) {
 		w.latest().Blocks.EndUnlogged(w.latest())
 	}
@@ -151,6 +154,9 @@ func (w *writer) deliverNewAPILine(line *envelope.Line, pid int) {
 // deliverChildLine takes a line of an engine or a worker. No line says whose it is, so with several instances that is a guess.
 func (w *writer) deliverChildLine(line *envelope.Line, pid int, isEngine bool) {
 	p := w.Processes[pid]
+	if p == nil && w.isOrphan(pid) {
+		return
+	}
 	if p == nil || p.API {
 		w.releaseLaunchesWithoutPort()
 		p = w.remember(pid, &process{Instance: w.nearestParent(pid).index, Sure: len(w.Instances) == 1})
@@ -184,14 +190,18 @@ func (w *writer) nearestParent(pid int) *instance {
 
 // placeEngine gives an engine to the starting instance of its model that has the fewest.
 func (w *writer) placeEngine(p *process, line *envelope.Line) {
-	_, m := w.router.look(line)
+	rec, m := w.router.look(line)
 	if m.Kind != syntax.EngineConfig {
 		p.Configured = !w.instanceOf(p).isStarting() && len(w.Instances) == 1
 		return
 	}
 	p.Configured = true
-	candidates := w.instancesWhere((*instance).isStarting)
-	sameModel := w.instancesWhere(func(in *instance) bool { return in.isStarting() && in.Model == m.Startup.Model })
+	model := m.Startup.Model
+	if len(w.Instances) > 1 {
+		w.settle(w.latest().TimeOf(line, rec), (*instance).isStarting)
+	}
+	candidates := w.instancesWhere((*instance).takesEngine)
+	sameModel := w.instancesWhere(func(in *instance) bool { return in.takesEngine() && in.Model == model })
 	if len(sameModel) > 0 {
 		candidates = sameModel
 	}

@@ -150,6 +150,9 @@ func (r *Router) Deliver(line *envelope.Line) {
 	}
 	wasVLLM := w.isVLLM()
 	if !wasVLLM {
+		if r.deliverKernelLine(w, line) {
+			return
+		}
 		w = r.introduce(w, line)
 	}
 	if line.Labels != nil {

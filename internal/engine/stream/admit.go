@@ -73,12 +73,25 @@ func (st *Stream) admit(rec *record.Record, wrapper stamp.Stamp) bool {
 	case probe:
 		st.countEarly(m.Access)
 	case len(rec.Text) > mostEarlyBytes:
-	case st.Stage == proven, m.Kind == syntax.Access, m.Kind == syntax.Ready:
+	case st.Stage == proven, m.Kind == syntax.Access, m.Kind == syntax.Ready, st.keepsFrame(rec):
 		if len(st.Early) >= mostEarly {
 			st.ShedEarly(mostEarly / 2)
 			st.Early = st.Early[len(st.Early)-mostEarly/2:]
 		}
 		st.Early = append(st.Early, earlyRecord{rec.Clone(), wrapper})
+	}
+	return false
+}
+
+// keepsFrame reports whether a record is a frame of the traceback that is under way, since a later frame may be in vLLM.
+// It forgets the frames of one that has ended.
+func (st *Stream) keepsFrame(rec *record.Record) bool {
+	if rec.Format == record.Bare && record.IsFrame(rec.Text) {
+		return true
+	}
+	isSource := rec.Text.Contains("    ")
+	for n := len(st.Early); n > 0 && !isSource && record.IsFrame(st.Early[n-1].Record.Text); n-- {
+		st.Early = st.Early[:n-1]
 	}
 	return false
 }

@@ -216,6 +216,7 @@ func isFrame(t scan.Text) bool { return t.HasPrefix(`File "`) && t.Contains(`", 
 
 // IsFrame reports whether t is a line that names a frame of a traceback.
 func IsFrame(t scan.Text) bool {
+	t, _ = undecorate(t)
 	t.Spaces()
 	return isFrame(t)
 }

@@ -75,14 +75,14 @@ func isServeRecord(t scan.Text) bool {
 	return len(rest.While(scan.IsWord)) == replicaLength && rest.HasPrefix(" ") && deployment.Contains("_")
 }
 
-// barEnd returns where a progress bar ends if a header of any format is glued to it, and else len(t).
+// barEnd returns where a progress bar ends if another line is glued to it, and else len(t).
 //
 //	14%|█   | 17/120 [00:09<00:54,  1.89it/s]2026-03-14 09:26:53,120 - vllm.v1.metrics.loggers - INFO - text
 func barEnd(t scan.Text) int {
 	for rest := t; rest.SkipPast("]") && len(rest) > 0; {
 		end := len(t) - len(rest)
-		beginsHeader := scan.IsDigit(rest[0]) || scan.IsUpper(rest[0]) || rest[0] == '[' || rest[0] == '{'
-		if beginsHeader && t[:end].HasAnySuffix("/s]", "s/it]") {
+		goesOn := rest[0] == ' ' || rest[0] == ','
+		if !goesOn && t[:end].HasAnySuffix("/s]", "s/it]") {
 			return end
 		}
 	}

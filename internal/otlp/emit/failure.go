@@ -25,7 +25,6 @@ func (e *Emitter) failed(f *tracker.Failure) {
 	attrs.PutStr(names.AttrServerPhase, tracker.PhaseName(f.AtStart))
 	if f.StartupPhase != "" {
 		attrs.PutStr(names.AttrStartupPhase, string(f.StartupPhase))
-		e.linkToStart(record)
 	}
 	putCause(attrs, f.Cause)
 	putInt(attrs, names.AttrProcessExitCode, f.ExitCode)
@@ -35,6 +34,12 @@ func (e *Emitter) failed(f *tracker.Failure) {
 	putStrings(attrs, names.AttrFailureFix, f.Fix)
 	putStr(attrs, names.AttrAdvice, f.Advice)
 	putStr(attrs, names.AttrRunbookURL, rules.RunbookURL(e.RunbookURL, f.Anchor))
+	if f.OfLastRun {
+		return
+	}
+	if f.StartupPhase != "" {
+		e.linkToStart(record)
+	}
 	e.putChanges(record)
 }
 
@@ -44,7 +49,7 @@ func (e *Emitter) failureBody(f *tracker.Failure) string {
 		what = "failed to start"
 	}
 	if f.StartupPhase != "" {
-		what += fmt.Sprintf(" after %s, in %s", tracker.Spoken(f.At.Sub(e.server.Run.Began)), f.StartupPhase)
+		what += fmt.Sprintf(" after %s, in %s", tracker.Spoken(f.StartLasted), f.StartupPhase)
 	} else if load := e.server.Engines.Load; load.Known {
 		what += fmt.Sprintf(" %d running and %d waiting requests", load.Value.Running, load.Value.Waiting)
 	}

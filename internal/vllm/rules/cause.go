@@ -77,12 +77,16 @@ func (r Rank) turn() int {
 	return slices.Index([]Rank{Specific, Symptom, General}, cmp.Or(r, Specific))
 }
 
-// The causes that are given without a match.
+// The causes that the tracker knows by name. Most are given without a match.
 const (
 	Unknown            = "unknown"
 	ProcessVanished    = "process_vanished"
+	ProcessExited      = "process_exited"
 	ContainerRestarted = "container_restarted"
 	CauseNotShown      = "cause_not_shown"
+	StartupProbe       = "startup_probe"
+	LivenessProbe      = "liveness_probe"
+	LogCut             = "log_cut"
 )
 
 // Cause is an entry that explains a death.

@@ -28,8 +28,10 @@ type Wait struct {
 	Name string
 	// For ends the sentence "It waits for".
 	For string
-	// Stalls is set if a server that prints it moves no token. The line comes every `seconds`, which is a group of the pattern.
+	// Stalls is set if a server that prints it moves no token. The line comes every `seconds`, which is a group of the pattern, or within a minute.
 	Stalls bool
+	// Native is set for a line of PyTorch's, which has no header. Its advice is also for a server that is up.
+	Native bool
 	Match  []*Match
 	// Advice is for a start that is stuck in this wait.
 	Advice Advice

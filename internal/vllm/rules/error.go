@@ -148,6 +148,7 @@ const (
 	InRequest     Marker = "in_request"
 	OfStart       Marker = "of_start"
 	Harmless      Marker = "harmless"
+	Survived      Marker = "survived"
 	InVLLM        Marker = "in_vllm"
 	OtherProgram  Marker = "other_program"
 	Starting      Marker = "starting"

@@ -21,6 +21,8 @@ type FatalLine struct {
 	Type, Text string
 }
 
+const watchdogAbort = "Terminating the process after attempting to dump debug info"
+
 func parseFatal(t scan.Text, m *Message) bool {
 	f := FatalLine{}
 	line := t
@@ -83,6 +85,10 @@ func parseFatal(t scan.Text, m *Message) bool {
 		t.HasAnyPrefix("Watchdog caught collective operation timeout", "Process group watchdog thread terminated"):
 		f.Type, f.Text = "DistBackendError", t.Copy(limit.TextBytes)
 
+	// [rank1]:[F314 09:31:02.118204511 ProcessGroupNCCL.cpp:1557] [PG ID 2 PG GUID 3 Rank 1] Terminating the process after ...
+	case IsNative(line) && line.Contains("ProcessGroupNCCL.cpp") && line.Contains("] "+watchdogAbort):
+		line.SkipPast("] " + watchdogAbort)
+		f.Type, f.Text = "DistBackendError", watchdogAbort+line.Copy(limit.NameBytes)
 	// E0314 09:26:53.100000 1 model.py:244] "[vllm] Failed to start engine: The model's max seq len ..."
 	case isTritonsFailedStart(t):
 		f = FatalLine{AtStart: true, Type: "Exception", Text: tritonsReason(t).Copy(limit.TextBytes)}

@@ -6,7 +6,7 @@ import (
 	"github.com/otelcol-vllm/otelcol-vllm/internal/text/scan"
 )
 
-// ProcessEnd is a line with which native code, a shell, Slurm or systemd tells that a process has ended badly.
+// ProcessEnd is a line with which native code, a shell or a host tells that a process has ended badly.
 type ProcessEnd struct {
 	// Text is the line, less any command line in it.
 	Text  string
@@ -25,13 +25,15 @@ const (
 	ServerProcess
 	// ScriptProcess is a Python program, which may have run vLLM inside itself.
 	ScriptProcess
+	// UnnamedProcess is one of many on the host. The line can explain a death, and shows none.
+	UnnamedProcess
 	OtherProcess
 )
 
 // MayEndProcess reports whether a record can be such a line. No logger of Python's prints
 // one, but Slurm's time and level read like a header.
 func MayEndProcess(rec *record.Record) bool {
-	return rec.Format == record.Bare || isSlurmHeader(rec)
+	return rec.Format == record.Bare || isSlurmHeader(rec) || rec.Text.HasPrefix(torchrunFailed)
 }
 
 func isSlurmHeader(rec *record.Record) bool {
@@ -52,7 +54,7 @@ func ParseProcessEnd(t scan.Text) (ProcessEnd, bool) {
 	const longest = 2048
 	t = t.Head(longest)
 	t.Spaces()
-	for _, parse := range []func(scan.Text) (ProcessEnd, bool){parseNativeCrash, parseSystemdEnd, parseSlurmEnd, parseShellEnd} {
+	for _, parse := range []func(scan.Text) (ProcessEnd, bool){parseNativeCrash, parseHostEnd, parseShellEnd} {
 		if end, ok := parse(t); ok {
 			return end, true
 		}
@@ -98,47 +100,6 @@ func parseNativeCrash(t scan.Text) (ProcessEnd, bool) {
 // BeginsCrashedThread reports whether the frames that follow are those of the thread that crashed.
 func BeginsCrashedThread(t scan.Text) bool {
 	return t.HasAnyPrefix("Current thread 0x", "Stack (most recent call first)")
-}
-
-// The manager's lines about a unit reach its server as `systemd: ` and what followed the unit's name.
-func parseSystemdEnd(t scan.Text) (ProcessEnd, bool) {
-	line := t
-	switch {
-	case !t.Skip("systemd: "):
-	case t.HasPrefix("A process of this unit has been killed by the OOM killer"): // perhaps only a child
-		return endOf(AnyProcess, line)
-	case t.HasAnyPrefix("Failed with result 'oom-kill'", "systemd-oomd killed", "start operation timed out", "Watchdog timeout"):
-		return endOf(ServerProcess, line)
-	// Main process exited, code=killed, status=9/KILL
-	case t.Skip("Main process exited, code=") && t.SkipPast("status="):
-		stopped := t.HasAnyPrefix("0/", "129/", "130/", "143/") || t.HasAnySuffix("/HUP", "/INT", "/TERM")
-		if !stopped {
-			return endOf(ServerProcess, line)
-		}
-	}
-	return ProcessEnd{}, false
-}
-
-// slurmstepd: error: Detected 1 oom_kill event in StepId=48213.batch. Some of the step tasks have been OOM Killed.
-// [2026-03-14T09:26:53.120] error: *** JOB 48213 ON gpu-12 CANCELLED AT 2026-03-14T09:26:53 DUE TO NODE FAILURE, ...
-// srun: error: gpu-12: task 0: Out Of Memory
-func parseSlurmEnd(t scan.Text) (ProcessEnd, bool) {
-	if t.Skip("srun: error: ") {
-		if t.SkipPast(": ") && t.HasPrefix("task ") && t.HasSuffix(": Out Of Memory") {
-			return endOf(ServerProcess, t)
-		}
-		return ProcessEnd{}, false
-	}
-	if t.HasAnyPrefix("slurmstepd", "[2", "error: ") {
-		t.SkipPast("error: ")
-	}
-	switch {
-	case t.HasPrefix("Detected ") && t.Contains(" oom_kill event"),
-		t.HasPrefix("Detected ") && t.Contains(" oom-kill event"),
-		t.HasAnyPrefix("*** JOB ", "*** STEP ") && t.Contains(" DUE TO NODE FAILURE"):
-		return endOf(ServerProcess, t)
-	}
-	return ProcessEnd{}, false
 }
 
 // signalNames are how a shell reports the signals that are no request to stop.

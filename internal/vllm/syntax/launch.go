@@ -24,6 +24,8 @@ const (
 	// Batch is `vllm run-batch`, and Script a program that builds an LLM.
 	Batch
 	Script
+	// Trainer is verl, which prints the engine's line itself and with no version.
+	Trainer
 )
 
 // Launches reports whether only a new launch prints k. Its engines print their config too, and all its processes a preamble.

@@ -30,6 +30,8 @@ const (
 	Measured
 	// BatchRunning is the progress bar of an offline run, short of its end.
 	BatchRunning
+	// WorkTold is a client's or a trainer's word that the server has answered.
+	WorkTold
 
 	FellAsleep
 	WokeUp

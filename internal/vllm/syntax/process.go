@@ -1,6 +1,9 @@
 package syntax
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/record"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/text/scan"
 )
@@ -30,6 +33,14 @@ func (p Process) IsVLLM() bool {
 	return scan.Text(p).HasAnyPrefix("APIServer", "EngineCore", "VllmWorker")
 }
 
+// MayRunVLLM is false for an actor of a trainer's own, such as one that grades answers.
+func (p Process) MayRunVLLM() bool {
+	name := strings.ToLower(string(p))
+	return len(p) == 0 || p.IsVLLM() || p.IsWorker() || slices.ContainsFunc([]string{"llm", "engine", "server", "rayworker", "process", "supervisor"}, func(word string) bool {
+		return strings.Contains(name, word)
+	})
+}
+
 // EngineIndex reads EngineCore_DP1 and EngineCore_1. Any other process speaks for engine 0.
 func (p Process) EngineIndex() int {
 	name := scan.Text(p)
@@ -47,6 +58,10 @@ func IsScriptOutput(rec *record.Record) bool {
 	if rec.Format == record.VLLM || rec.Logger.HasPrefix("vllm") || Process(rec.Process).IsVLLM() {
 		return false
 	}
-	isNative := rec.Text.HasAnyPrefix("[rank", "[W", "[E") && rec.Text.Contains(".cpp:")
-	return !isNative && !rec.Text.Contains("NCCL ") && len(SlurmJob(rec.Text)) == 0 && !EndsProcess(rec)
+	return !IsNative(rec.Text) && !rec.Text.Contains("NCCL ") && len(SlurmJob(rec.Text)) == 0 && !EndsProcess(rec)
+}
+
+// IsNative reports whether a line is from PyTorch's C++ code.
+func IsNative(t scan.Text) bool {
+	return t.HasAnyPrefix("[rank", "[W", "[E", "[F") && t.Contains(".cpp:")
 }

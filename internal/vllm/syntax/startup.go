@@ -35,12 +35,39 @@ type Startup struct {
 	CacheHit bool
 	// Stop says what a line about a stop proves.
 	Stop Stop
+	Bar  Bar
 
 	Phase       Phase
 	Seconds     scan.Opt[float64]
 	MemoryBytes scan.Opt[int64]
 	// The KV cache's size is in Tokens, or on V0 in Blocks.
 	Tokens, Blocks int
+}
+
+// Bar is the count of an offline run's progress bar.
+type Bar struct{ Count, Total int }
+
+// Processed prompts:  25%|██▌       | 16/64 [00:09<00:27,  1.75it/s]
+func barOf(t scan.Text) (bar Bar) {
+	t.SkipPast("%|")
+	t.SkipPast("| ")
+	bar.Count, _ = t.Int()
+	t.Skip("/")
+	bar.Total, _ = t.Int()
+	return bar
+}
+
+// tellsOfWork knows the lines in which `vllm bench serve` and verl say that requests were answered.
+//
+//	Successful requests:                     50
+//	step:12 - actor/entropy:0.18 - ...
+func tellsOfWork(t scan.Text) bool {
+	if !t.SkipAny("Successful requests: ", "step:") {
+		return t.HasPrefix("Initial test run completed.")
+	}
+	t.Spaces()
+	n, isCount := t.Int()
+	return isCount && (t.HasPrefix(" - ") || (n > 0 && len(t) == 0))
 }
 
 func parseStartup(t scan.Text, m *Message) bool {
@@ -50,6 +77,7 @@ func parseStartup(t scan.Text, m *Message) bool {
 
 func parseIdentity(t scan.Text, m *Message) bool {
 	s := &m.Startup
+	isV1 := t.HasPrefix("Initializing a V1")
 	switch {
 	// vLLM API server version 0.10.2
 	// vLLM server version 0.19.0, serving model acme/tiny-8b
@@ -78,6 +106,8 @@ func parseIdentity(t scan.Text, m *Message) bool {
 	case t.SkipAny("Initializing a V1 LLM engine", "Initializing a V0 LLM engine", "Initializing an LLM engine"):
 		if t.Skip(" (v") {
 			s.Version = version(&t)
+		} else if isV1 {
+			s.Launch = Trainer
 		}
 		fits := t.SkipPast("with config: ")
 		s.readSettings(t)
@@ -198,6 +228,9 @@ var milestones = []struct {
 
 func parseMilestone(t scan.Text, m *Message) bool {
 	kind := milestoneOf(t, &m.Startup)
+	if kind == BatchRunning {
+		m.Startup.Bar = barOf(t)
+	}
 	// A progress bar is overwritten in place, and a model's name may have been cut.
 	m.Whole = kind != Other && kind != BatchRunning && kind != LoadBegins
 	return kind != Other && m.is(kind, true)
@@ -205,6 +238,8 @@ func parseMilestone(t scan.Text, m *Message) bool {
 
 func milestoneOf(t scan.Text, s *Startup) Kind {
 	switch {
+	case tellsOfWork(t):
+		return WorkTold
 	// Starting to load model acme/tiny-8b...
 	case t.Skip("Starting to load model "):
 		if name, whole := bytes.CutSuffix(t, []byte("...")); whole {

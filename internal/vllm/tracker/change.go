@@ -40,6 +40,7 @@ type GoodStart struct {
 	// Settings are those that the engine came to, and are nil if it printed none.
 	Settings map[string]string
 	Phases   map[string]time.Duration
+	Took     time.Duration `json:",omitzero"`
 }
 
 // rememberStart keeps the start of a run that ends, if it was a good one.
@@ -51,7 +52,7 @@ func (s *Server) rememberStart() {
 
 func (s *Server) thisStart() *GoodStart {
 	run := &s.Run
-	start := &GoodStart{Version: s.Version, Arguments: run.Arguments, Phases: map[string]time.Duration{}}
+	start := &GoodStart{Version: s.Version, Arguments: run.Arguments, Phases: map[string]time.Duration{}, Took: run.Start.Took.Value}
 	if run.Start.EngineProcess.Known {
 		start.Settings = map[string]string{}
 		maps.Copy(start.Settings, start.Arguments.Settings)

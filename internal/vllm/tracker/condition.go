@@ -1,6 +1,7 @@
 package tracker
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -136,9 +137,9 @@ func (cs *Conditions) observeWait(line rules.Line, o *Origin) {
 		cs.StartupStuck.noteProgress(s, o)
 	case s.Status == Starting:
 		cs.StartupStuck.noteWait(s, wait, o)
-	case wait.Stalls && !line.Foreign:
-		seconds, _ := strconv.Atoi(groups["seconds"]) // the pattern allows only a few digits
-		cs.Stalled.noteHang(s, o.At, time.Duration(seconds)*time.Second)
+	case wait.Stalls && (wait.Native || !line.Foreign):
+		seconds, _ := strconv.Atoi(cmp.Or(groups["seconds"], "60")) // the pattern allows only a few digits
+		cs.Stalled.noteHang(s, wait.Name, o.At, time.Duration(seconds)*time.Second)
 	}
 }
 

@@ -38,15 +38,22 @@ func (c *crashLoop) deadline(*Server) deadline {
 
 func (c *crashLoop) onTime(s *Server, now time.Time, _ *syntax.Message) {
 	c.forgetIfStable(s, now)
+	if s.Status == Stopped && c.Runs > 0 && elapsed(s.End.At, now, restartWithin) {
+		c.forget(s, s.End.At.Add(restartWithin))
+	}
 	c.check(s, now)
 }
 
 func (c *crashLoop) onRunEnd(s *Server, at time.Time, clean bool) {
 	c.forgetIfStable(s, s.Last)
-	if clean {
+	if !clean {
+		c.countRun(s, at)
+	} else if !s.Restarts.mayRepeat(at) {
 		c.forget(s, at)
-		return
 	}
+}
+
+func (c *crashLoop) countRun(s *Server, at time.Time) {
 	c.Runs++
 	c.check(s, at)
 }

@@ -1,6 +1,7 @@
 package tracker
 
 import (
+	"strconv"
 	"time"
 
 	"github.com/otelcol-vllm/otelcol-vllm/internal/config"
@@ -17,11 +18,16 @@ type stalled struct {
 	// Progress is when a request's line last showed tokens moving, and Drained when the last open one closed.
 	Progress, Drained time.Time `json:",omitzero"`
 	// ScriptWentOn is set if an offline run's script has printed since the last stats line.
-	ScriptWentOn bool `json:",omitzero"`
+	ScriptWentOn bool       `json:",omitzero"`
+	Unreported   unreported `json:",omitzero"`
 }
 
 // hang is a serving engine's wait for its workers. It is over if no line renews it by Until.
-type hang struct{ Since, Until time.Time }
+type hang struct {
+	Since, Until time.Time
+	// Wait names it in the catalogue.
+	Wait string `json:",omitzero"`
+}
 
 func (*stalled) name() Condition                           { return Stalled }
 func (*stalled) level() record.Level                       { return record.Error }
@@ -54,7 +60,7 @@ func (c *stalled) onTime(s *Server, now time.Time, next *syntax.Message) {
 	for _, e := range s.Engines.List {
 		since, stuck := c.stuckSince(s, e)
 		silence := between(since, now)
-		if stuck && silence >= wait && !e.explainsSilence(next, silence) {
+		if stuck && silence >= wait && !e.explainsSilence(next, silence) && (next != nil || !s.isPodGone(e)) {
 			s.Conditions.raise(c, ConditionChange{At: since.Add(wait), Held: wait, Engine: e, silence: silenceUntil(s, now, next)})
 		}
 	}
@@ -62,6 +68,7 @@ func (c *stalled) onTime(s *Server, now time.Time, next *syntax.Message) {
 
 func (c *stalled) onReport(s *Server, e *Engine) {
 	c.ScriptWentOn = false
+	c.Unreported.onReport(e)
 	if moving(&e.Report) {
 		c.Hang = hang{}
 	}
@@ -76,17 +83,35 @@ func (c *stalled) onReport(s *Server, e *Engine) {
 	}
 }
 
-func (*stalled) facts(*Server, *ConditionChange) map[string]string { return nil }
+func (c *stalled) facts(s *Server, change *ConditionChange) map[string]string {
+	if change.Engine != nil {
+		return nil
+	}
+	if c.Hang.Since.IsZero() {
+		return map[string]string{"unanswered": strconv.Itoa(c.Unreported.Requests)}
+	}
+	if wait := s.cfg.Rules.FirstWait(c.Hang.Wait); wait != nil && wait.Native {
+		return map[string]string{"waits_for": wait.For, "wait_advice": s.cfg.Rules.Advise(wait.Advice, s.runFacts())}
+	}
+	return nil
+}
+
+// isPodGone reports whether a pod's log broke off in the middle of its work, as in an eviction. A server whose engine
+// hangs still prints one report with no tokens, and answers its probes. One that is killed gets a new container.
+func (s *Server) isPodGone(e *Engine) bool {
+	return s.Host.Pod != "" && moving(&e.Report) && !elapsed(e.Reported, s.Last, exitGrace)
+}
 
 // noteHang is told of a line in which a serving engine says that it has waited another interval for its workers.
 // Only such a line raises the condition, since the wait may have ended just after the last one.
-func (c *stalled) noteHang(s *Server, at time.Time, interval time.Duration) {
+func (c *stalled) noteHang(s *Server, name string, at time.Time, interval time.Duration) {
 	if !mayStall(s) {
 		return
 	}
 	if at.After(c.Hang.Until) || at.Before(c.Hang.Since) {
 		c.Hang.Since = at.Add(-min(interval, max(0, at.Sub(s.Run.Ready))))
 	}
+	c.Hang.Wait = name
 	c.Hang.Until = at.Add(interval * 3 / 2)
 	wait := s.cfg.Conditions.Stalled.For
 	if at.Sub(c.Hang.Since) >= wait {
@@ -146,6 +171,7 @@ func (c *stalled) stuckSince(s *Server, e *Engine) (time.Time, bool) {
 // noteProgress is told that a request got tokens. With several engines that says nothing about any one.
 func (c *stalled) noteProgress(s *Server, at time.Time) {
 	c.Progress = at
+	c.Unreported.restart()
 	c.Hang = hang{}
 	if len(s.Engines.List) <= 1 {
 		s.Conditions.clear(Stalled, at, nil)

@@ -36,7 +36,7 @@ var happenings = []func(*Server, time.Time){
 	prints("Shutdown initiated (timeout=0)"),
 	prints("Shutting down"),
 	func(s *Server, _ time.Time) { s.Restart() },
-	func(s *Server, at time.Time) { s.Conditions.Stalled.noteHang(s, at, time.Minute) },
+	func(s *Server, at time.Time) { s.Conditions.Stalled.noteHang(s, "workers", at, time.Minute) },
 	func(s *Server, at time.Time) {
 		s.observeEnd(&Text{Record: &record.Record{Text: scan.Text("Fatal Python error: Segmentation fault")}, Alone: true}, &Origin{At: at})
 	},

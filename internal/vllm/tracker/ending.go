@@ -27,6 +27,8 @@ type Ending struct {
 	// Suspect is a traceback during the start that nothing has followed yet.
 	Suspect *Cause `json:",omitzero"`
 	Crash   *crash `json:",omitzero"`
+	// OtherFailed is set from another program's last traceback until the server shows life.
+	OtherFailed bool `json:",omitzero"`
 	// Hint is a sign of a stop that is not proof of one.
 	Hint hint `json:",omitzero"`
 	// At is when the run ended, and Exited is set once its HTTP server has printed its last line.
@@ -107,7 +109,7 @@ func (m *Ending) next(e Evidence) step {
 		}
 	case startWentOn:
 		m.Suspect = nil
-		m.Crash.outlive()
+		m.showLife()
 	case portOpened:
 		if m.Exited && !m.server.Alive() { // a new run whose first lines are below the log level
 			return step{move: forget, at: e.At}
@@ -115,7 +117,7 @@ func (m *Ending) next(e Evidence) step {
 	case cameUp:
 		return m.cameUp(e.At)
 	case responded:
-		m.Crash.outlive()
+		m.showLife()
 	case tokensMoved:
 		return m.tokensMoved(e.At)
 
@@ -127,6 +129,12 @@ func (m *Ending) next(e Evidence) step {
 		m.Suspect = best(e.Cause, m.Suspect)
 	case processEnded:
 		return m.processEnded(e)
+	case hostFaulted:
+		if !m.Crash.mayBeEnd() || e.Cause.precedence < m.Crash.Cause.precedence {
+			m.Crash = &crash{Cause: e.Cause, Outlived: !m.Crash.mayBeEnd()}
+		}
+	case otherFailed:
+		m.OtherFailed = true
 
 	case signalled:
 		return m.signalled(e.At)
@@ -159,6 +167,13 @@ func (m *Ending) next(e Evidence) step {
 	return step{}
 }
 
+func (m *Ending) showLife() {
+	m.OtherFailed = false
+	if m.Crash != nil {
+		m.Crash.Outlived = true
+	}
+}
+
 func (m *Ending) cameUp(at time.Time) step {
 	s := m.server
 	stoppedAfterReady := s.Status == Stopped && !s.Run.Ready.IsZero()
@@ -166,7 +181,7 @@ func (m *Ending) cameUp(at time.Time) step {
 		return step{}
 	}
 	m.Suspect = nil
-	m.Crash.outlive()
+	m.showLife()
 	if m.Hint.Kind == childInterrupted {
 		m.Hint = hint{}
 	}
@@ -176,7 +191,7 @@ func (m *Ending) cameUp(at time.Time) step {
 // tokensMoved well after an end is a new run whose start is missing, or a server that survived what looked like its end.
 func (m *Ending) tokensMoved(at time.Time) step {
 	s := m.server
-	m.Crash.outlive()
+	m.showLife()
 	if m.Death != nil && !m.Death.Certain && elapsed(m.Death.At, at, exitGrace) {
 		m.cancelDeath()
 	}
@@ -275,6 +290,7 @@ func (m *Ending) fail(f *Failure) step {
 	if s.Status == Starting {
 		f.AtStart = true
 		f.StartupPhase, _ = s.Run.Current()
+		f.StartLasted = f.At.Sub(s.Run.Began)
 	}
 	f.takePhaseFromFrames()
 	m.end(f.At)

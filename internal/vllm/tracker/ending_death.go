@@ -22,6 +22,9 @@ type Failure struct {
 	AtStart bool
 	// StartupPhase is empty unless the log shows the start that failed.
 	StartupPhase syntax.Phase
+	StartLasted  time.Duration
+	// OfLastRun is set if only the next run showed that a stop was a failure.
+	OfLastRun bool
 	// Cause is nil if the log has no error to show.
 	Cause *Cause
 	Explanation
@@ -42,6 +45,8 @@ type death struct {
 	// process reported its own end, which a signal that follows does not excuse.
 	Certain, Firsthand bool
 	AtStart            bool
+	// Cut is set if its latest traceback ends before the exception.
+	Cut bool `json:",omitzero"`
 	// ReportedCause is another process's word, and stands in if no traceback gives the Cause.
 	Cause, ReportedCause *Cause        `json:",omitzero"`
 	ExitCode             scan.Opt[int] `json:",omitzero"`
@@ -52,7 +57,8 @@ type death struct {
 // crash is a bare line about a process's end, which may be any program's that shares the log.
 // It is the server's death if vLLM then reports one, or if the log goes silent.
 type crash struct {
-	Cause *Cause
+	Cause    *Cause
+	ExitCode scan.Opt[int] `json:",omitzero"`
 	// Outlived is set once the server has shown life after it.
 	Outlived bool
 	// Frames are those of the crashed thread, and InDump is set while they are being printed.
@@ -61,12 +67,6 @@ type crash struct {
 }
 
 func (c *crash) mayBeEnd() bool { return c != nil && !c.Outlived }
-
-func (c *crash) outlive() {
-	if c != nil {
-		c.Outlived = true
-	}
-}
 
 func (c *crash) causeBefore(death time.Time) *Cause {
 	if c == nil || elapsed(c.Cause.At, death, crashMemory) {
@@ -105,6 +105,7 @@ func (m *Ending) openDeath(e Evidence) {
 func (m *Ending) explain(e Evidence) step {
 	d := m.Death
 	d.ExitCode = cmp.Or(d.ExitCode, e.ExitCode)
+	d.Cut = e.Cut
 	if e.Kind == causeReported {
 		d.ReportedCause = best(d.ReportedCause, e.Cause)
 	} else if !d.Cause.isFinal() {
@@ -136,14 +137,22 @@ func (m *Ending) processEnded(e Evidence) step {
 	if m.Hint.Kind == engineSignalled || m.awaitsReason() {
 		return step{}
 	}
-	if !m.Crash.mayBeEnd() || e.Cause.precedence < m.Crash.Cause.precedence {
+	earlier := m.Crash
+	switch {
+	case earlier.mayBeEnd() && e.Cause.precedence >= earlier.Cause.precedence:
+	case earlier.causeBefore(e.At).isFinal() && !e.Cause.isFinal(): // the kernel's word, and then a shell's
+		earlier.Outlived = false
+	default:
 		m.Crash = &crash{Cause: e.Cause}
+	}
+	m.Crash.ExitCode = cmp.Or(m.Crash.ExitCode, e.ExitCode)
+	if m.dying() {
+		m.Death.ExitCode = cmp.Or(m.Death.ExitCode, e.ExitCode)
 	}
 	if !e.Certain {
 		return step{}
 	}
 	m.confirmCrash()
-	m.Death.ExitCode = cmp.Or(m.Death.ExitCode, e.ExitCode)
 	// Native code goes on to print its stack, but a host has said all.
 	if m.rootCause().isFinal() {
 		return m.die()
@@ -153,7 +162,7 @@ func (m *Ending) processEnded(e Evidence) step {
 
 func (m *Ending) confirmCrash() {
 	c := m.Crash.Cause
-	m.openDeath(Evidence{At: c.At, Process: c.Process, Position: c.Position, Certain: true, Firsthand: true})
+	m.openDeath(Evidence{At: c.At, Process: c.Process, Position: c.Position, ExitCode: m.Crash.ExitCode, Certain: true, Firsthand: true})
 }
 
 // readDump takes a line that follows a native crash. Python prints each thread's frames, innermost first.
@@ -210,6 +219,9 @@ func (m *Ending) die() step {
 		return m.stop(d.At)
 	}
 	f := &Failure{At: d.At, Cause: cause, Explanation: s.Errors.explanationOf(cause), ExitCode: d.ExitCode, process: d.Process, position: d.position}
+	if cause == nil && d.Cut {
+		f.Explanation = s.Errors.named(rules.LogCut)
+	}
 	if s.Status == "" {
 		f.AtStart = d.AtStart || f.Family == rules.KVCacheTooSmall || f.Family == rules.InvalidConfig || f.Family == rules.PortInUse
 	}

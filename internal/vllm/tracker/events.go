@@ -55,6 +55,8 @@ type (
 	CameUp struct{}
 	// ShutDown is an orderly end.
 	ShutDown struct{ AtStart bool }
+	// RestartedInPlace is the run before, which stopped in order and came back at once in the same pod. Once is no failure.
+	RestartedInPlace struct{}
 	// SleepChanged is a server that fell asleep or woke up.
 	SleepChanged struct{ Asleep bool }
 	// AdapterChanged is a LoRA adapter that was loaded or removed.
@@ -64,10 +66,12 @@ type (
 	}
 	// RunSummary comes once for each run, when the next begins or the log ends.
 	RunSummary struct {
-		// Status is the last that the run had.
+		// Status is the last that the run had, or empty if its log cannot show one.
 		Status         Status
 		Version, Model string
 		Role           Role
+		// Silence is set if the engine had work and had long moved no token.
+		Silence *Silence
 	}
 )
 
@@ -89,7 +93,11 @@ func (s *Server) tellOf(process Process, position record.Position, at time.Time,
 
 // Summary sums up the run so far.
 func (s *Server) Summary() RunSummary {
-	return RunSummary{Status: s.Status, Version: s.Version, Model: s.Model, Role: s.Run.Role}
+	summary := RunSummary{Status: s.Status, Version: s.Version, Model: s.Model, Role: s.Run.Role, Silence: s.Conditions.Stalled.silence(s)}
+	if s.Status == Starting && s.Run.Topology.Quiet {
+		summary.Status = ""
+	}
+	return summary
 }
 
 // RecordKind indexes the values of `vllm.record.kind`. The numbers are part of the stored format.

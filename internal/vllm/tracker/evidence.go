@@ -5,6 +5,7 @@ import (
 
 	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/record"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/text/scan"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/rules"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/syntax"
 )
 
@@ -19,6 +20,8 @@ type Evidence struct {
 	ExitCode scan.Opt[int]
 	// Certain is set if the server cannot survive it, and Firsthand if a process tells of its own end.
 	Certain, Firsthand, AtStart bool
+	// Cut is set for a traceback that ends before its exception.
+	Cut bool
 }
 
 type evidenceKind uint8
@@ -39,6 +42,8 @@ const (
 	causeReported
 	startFailed
 	processEnded
+	hostFaulted
+	otherFailed
 
 	// The signs of a stop.
 	signalled
@@ -150,16 +155,30 @@ func (s *Server) observeEnd(t *Text, o *Origin) bool {
 		return false
 	}
 	isServer := end.Whose == syntax.ServerProcess || (end.PID != 0 && end.PID == s.Run.ServerPID)
-	if s.Alive() && (isServer || s.mayOwn(end.Whose)) {
-		cause := s.Errors.causeOf(record.Exception{Text: end.Text}, o.At, false)
-		s.take(Evidence{Kind: processEnded, At: o.At, Cause: cause, Certain: isServer, ExitCode: syntax.ExitCode(end.Text)})
+	if !s.Alive() || (!isServer && !s.mayOwn(end.Whose)) {
+		return true
 	}
+	e := Evidence{Kind: processEnded, At: o.At, Certain: isServer, ExitCode: syntax.ExitCode(end.Text)}
+	e.Cause = s.Errors.causeOf(record.Exception{Text: end.Text}, o.At, false)
+	switch {
+	case isServer:
+	case end.Whose == syntax.UnnamedProcess:
+		e.Kind = hostFaulted
+	case e.ExitCode.Value > 0 && e.Cause.Name == rules.ProcessExited && s.isOthersExit():
+		return true
+	}
+	s.take(e)
 	return true
+}
+
+// isOthersExit reports whether an exit code that a host gives now is that of a program around vLLM.
+func (s *Server) isOthersExit() bool {
+	return !s.End.dying() && (s.End.OtherFailed || s.isIdleScript())
 }
 
 func (s *Server) mayOwn(whose syntax.Whose) bool {
 	if whose == syntax.ScriptProcess {
 		return s.offline() || s.End.dying()
 	}
-	return whose == syntax.AnyProcess
+	return whose != syntax.OtherProcess
 }

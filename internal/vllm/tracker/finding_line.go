@@ -28,7 +28,7 @@ func (f *Findings) observe(t *Text, o *Origin) {
 	}
 	line := rules.Line{Level: levelNames[t.Level], Foreign: f.HasHeaders && !own}
 	inStart := f.mayBeInStart(o.At)
-	mayWait := t.Kind == syntax.Other && t.Level == record.Info
+	mayWait := t.Kind == syntax.Other && (t.Level == record.Info || syntax.IsNative(t.Text))
 	if !inStart && t.Level < record.Warning && !mayWait {
 		return
 	}

@@ -62,7 +62,20 @@ func (s *Server) isNewRun(kind syntax.Kind, line *syntax.Startup, o *Origin) boo
 	if engineBegan || !run.Saw.Version {
 		return engineBegan
 	}
+	if s.isLaunchersChild(line, o) {
+		run.Saw.Launcher = true
+		return false
+	}
 	return run.Saw.Args || s.End.inDoubt() || !o.At.Equal(s.Last)
+}
+
+// isLaunchersChild reports whether a second banner is that of the process which the first has started to serve for it.
+func (s *Server) isLaunchersChild(line *syntax.Startup, o *Origin) bool {
+	const longestImport = 90 * time.Second
+	run := &s.Run
+	isOtherProcess := run.ServerPID != 0 && o.PID > run.ServerPID
+	follows := !elapsed(run.LastOwnRecord, o.At, longestImport) && !s.End.inDoubt()
+	return isOtherProcess && follows && line.Version == s.Version && !run.Saw.Launcher
 }
 
 // isSupervisedRank reports whether a rank's first lines belong to this run. The supervisor restarts no rank alone.

@@ -113,9 +113,7 @@ func (s *Server) abandonRun(at time.Time) {
 		s.tellOf(Process{}, s.Run.lastOwnPosition, s.Run.LastOwnRecord, s.startTrace(s.Run.LastOwnRecord, nil))
 	}
 	if s.Status == Starting || s.Status == Ready {
-		// An old script that got as far as its work may well have ended as it should.
-		mayBeDone := s.Status == Ready && s.Run.Role == "" && s.offline()
-		s.endRun(at, mayBeDone)
+		s.endRun(at, s.Status == Starting && s.Run.Topology.Quiet)
 	}
 	s.Requests.endRun(at)
 	if s.Status != "" {
@@ -151,6 +149,9 @@ func (s *Server) resetRun(next Run) {
 func (s *Server) concludeRun() {
 	s.Engines.conclude()
 	s.announce()
+	if s.isSilentlyUp() {
+		s.take(Evidence{Kind: cameUp, At: s.Run.LastOwnRecord})
+	}
 	s.take(Evidence{Kind: logEnded, At: s.Last})
 	s.Errors.flush()
 }
@@ -162,6 +163,7 @@ func (s *Server) Restart() {
 	}
 	s.concludeRun()
 	s.take(Evidence{Kind: containerRestarted, At: s.Last})
+	s.Restarts.noteRestart(s)
 	s.Requests.endRun(s.Last)
 	s.Restarted = true
 	s.Preamble = time.Time{}

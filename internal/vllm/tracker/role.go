@@ -27,6 +27,10 @@ type topology struct {
 	EnginesLeft int
 	// BatchOpen is set while an offline run's progress bar is short of its end.
 	BatchOpen bool
+	// BatchCount is the bar's latest count.
+	BatchCount int `json:",omitzero"`
+	// Quiet is set if a trainer says that it starts vLLM. That then logs only warnings, so no line will say that it is ready.
+	Quiet bool `json:",omitzero"`
 }
 
 // noteLaunch applies what a version or args line says about the way of running.
@@ -46,6 +50,7 @@ func (s *Server) noteLaunch(line *syntax.Startup, o *Origin) {
 			run.Role = Offline
 		}
 	}
+	run.Topology.Quiet = run.Topology.Quiet || line.Launch == syntax.Trainer
 	switch {
 	case line.Config.Headless:
 		run.Role = Headless
@@ -71,11 +76,31 @@ func (r *Run) startsSilently() bool {
 	if r.Topology.WorkersOnly {
 		return phase == syntax.EngineInit
 	}
-	return phase == APIServer && !r.Saw.Version
+	return r.Topology.Quiet || (phase == APIServer && !r.Saw.Version)
+}
+
+// lacksInitLine reports whether the run is a script's, of a version before 0.6.5. Those end their start with no line of its own.
+func (s *Server) lacksInitLine() bool {
+	minor, known := minorVersion(s.Version)
+	isOld := minor < 6 || (minor == 6 && s.Version < "0.6.5")
+	return known && isOld && !s.Run.hasPort()
+}
+
+// isSilentlyUp reports whether a run that prints no more has come through its last phase: with no graphs, that is the cache.
+func (s *Server) isSilentlyUp() bool {
+	if s.Status != Starting || s.End.inDoubt() || !s.lacksInitLine() {
+		return false
+	}
+	hasCache := len(s.Engines.List) > 0 && s.Engines.List[0].Capacity.Known
+	return hasCache && s.Run.Start.Settings["enforce_eager"] == "True"
 }
 
 // engineIsUp reports whether a line ends the start of a run that has no port.
-func (r *Run) engineIsUp(kind syntax.Kind, line *syntax.Startup) bool {
+func (s *Server) engineIsUp(kind syntax.Kind, line *syntax.Startup) bool {
+	r := &s.Run
+	if line.Phase == syntax.GraphCapture && s.lacksInitLine() {
+		return true
+	}
 	if r.Topology.WorkersOnly {
 		return kind == syntax.WorkerReady || line.Phase == syntax.GraphCapture
 	}
@@ -96,8 +121,12 @@ func (s *Server) offline() bool {
 }
 
 // batch applies the progress bar of an offline run.
-func (s *Server) batch(done bool, at time.Time) {
+func (s *Server) batch(full bool, bar syntax.Bar, at time.Time) {
 	run := &s.Run
+	// With n samples for each prompt, some versions count samples and advance by prompts. A bar is printed once more as it closes.
+	closesEarly := bar.Count > 0 && bar.Count == run.Topology.BatchCount && bar.Total%bar.Count == 0
+	run.Topology.BatchCount = bar.Count
+	done := full || closesEarly
 	if done {
 		s.Conditions.Stalled.Drained = at
 	}
@@ -115,5 +144,14 @@ func (s *Server) batch(done bool, at time.Time) {
 
 // isIdleScript reports whether the run is a script's that has no batch under way. Such a script ends without a word.
 func (s *Server) isIdleScript() bool {
-	return s.Status == Ready && s.Run.Role == Offline && !s.Run.Topology.BatchOpen
+	return s.Status == Ready && s.offline() && !s.Run.Topology.BatchOpen
+}
+
+// workTold is another program's word that the server has answered. Before it has an engine, that was another server.
+func (s *Server) workTold(at time.Time) {
+	phase, _ := s.Run.Current()
+	hasEngine := phase == syntax.EngineInit || phase == APIServer || s.Run.Topology.Quiet
+	if s.Status == Starting && hasEngine && !s.End.dying() {
+		s.take(Evidence{Kind: cameUp, At: at})
+	}
 }

@@ -46,6 +46,8 @@ type Run struct {
 type seenLines struct {
 	// Version is printed only by an API server, and API stands for any line of its HTTP server.
 	Version, Args, ServedName, API bool `json:",omitzero"`
+	// Launcher is set once a second process has printed the banner.
+	Launcher bool `json:",omitzero"`
 }
 
 // A server that listens, and then says nothing for this long, has had uvicorn's lines switched off.

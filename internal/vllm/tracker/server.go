@@ -53,6 +53,7 @@ type Server struct {
 
 	Run        Run
 	End        Ending
+	Restarts   Restarts `json:",omitzero"`
 	Errors     Errors
 	Engines    Engines
 	Requests   Requests
@@ -148,7 +149,9 @@ func (s *Server) applyRare(m *syntax.Message, o *Origin) {
 	case kind == syntax.Ready:
 		s.readyLine(o.At)
 	case kind == syntax.BatchRunning, kind == syntax.BatchDone:
-		s.batch(kind == syntax.BatchDone, o.At)
+		s.batch(kind == syntax.BatchDone, m.Startup.Bar, o.At)
+	case kind == syntax.WorkTold:
+		s.workTold(o.At)
 	case kind.IsStop():
 		s.stopLine(kind, m.Startup.Stop, o)
 	case kind.IsLifecycle():
@@ -193,6 +196,7 @@ func (s *Server) access(a syntax.AccessLine, o *Origin) {
 	if a.Use == syntax.Pooling && a.Status == 200 {
 		s.Conditions.Stalled.noteProgress(s, o.At)
 	}
+	s.Conditions.Stalled.onAccess(s, a, o)
 	s.controlCall(a, o.At)
 	s.sink.Responded(a, o.Stamp)
 }

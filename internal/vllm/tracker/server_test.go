@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/otelcol-vllm/otelcol-vllm/internal/config"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/identity"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/limit"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/metadata/names"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/text/scan"
@@ -69,6 +70,7 @@ func testConfig() *Config {
 func restored(t testing.TB, state string, cfg *Config, sink Sink) *Server {
 	s := &Server{}
 	require.NoError(t, json.Unmarshal([]byte(state), s))
+	s.Host = &identity.Identity{}
 	s.Attach(cfg, sink)
 	return s
 }

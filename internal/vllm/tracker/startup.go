@@ -102,6 +102,7 @@ func (s *Server) identify(kind syntax.Kind, line *syntax.Startup, o *Origin) {
 	s.configure(&line.Config)
 	if kind != syntax.Version {
 		run.readSettings(kind, line)
+		s.Restarts.judge(s)
 	}
 	s.announce()
 }
@@ -150,7 +151,9 @@ func (s *Server) startStep(kind syntax.Kind, line *syntax.Startup, o *Origin) {
 	if kind == syntax.Capacity {
 		s.Engines.capacity(line, o)
 	}
-	if kind != syntax.Listening {
+	// A script can load weights with vLLM's loader, and start no engine.
+	mayBeLibrary := line.Phase == syntax.Weights && len(o.Process) == 0
+	if kind != syntax.Listening && !mayBeLibrary {
 		s.take(Evidence{Kind: startSeen})
 	}
 	if s.Status != Starting { // weights are also loaded on waking from sleep
@@ -174,7 +177,7 @@ func (s *Server) startStep(kind syntax.Kind, line *syntax.Startup, o *Origin) {
 	case syntax.PhaseDone:
 		start.finish(line, o.At)
 	}
-	if !s.Run.hasPort() && !s.End.dying() && s.Run.engineIsUp(kind, line) {
+	if !s.Run.hasPort() && !s.End.dying() && s.engineIsUp(kind, line) {
 		s.take(Evidence{Kind: cameUp, At: o.At})
 	}
 }

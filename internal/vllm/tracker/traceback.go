@@ -19,6 +19,9 @@ func (s *Server) Traceback(b *record.Block) {
 }
 
 func (s *Server) traceback(b *record.Block) {
+	if s.Errors.says(rules.Survived, b.Chain[len(b.Chain)-1]) {
+		return
+	}
 	if s.isFailedLaunch(b) {
 		s.launch(b.Time)
 		s.Run.InheritsClients = false // it is a process of its own
@@ -28,7 +31,10 @@ func (s *Server) traceback(b *record.Block) {
 	case s.End.awaitsReason() && !s.End.dying(): // noise of the exit
 	case s.Errors.isRequestError(b):
 		s.requestTraceback(b)
+	case s.isOtherActor(b): // it may hold a model's answers, whatever the state of the server
+		s.Errors.exception(b, &Exception{Incidental: true}, s.Errors.cause(b.Chain, b.Time, true))
 	case s.isOtherProgram(b):
+		s.take(Evidence{Kind: otherFailed})
 		s.Errors.exception(b, &Exception{Incidental: true}, s.Errors.cause(b.Chain, b.Time, false))
 	case !s.Errors.isInterrupt(b):
 		s.serverTraceback(b)
@@ -57,7 +63,7 @@ func (s *Server) requestTraceback(b *record.Block) {
 }
 
 func (s *Server) serverTraceback(b *record.Block) {
-	if s.Status == "" && s.Errors.hasFrame(b, rules.Starting) {
+	if s.Status == "" && (s.Errors.hasFrame(b, rules.Starting) || s.Errors.hasFrame(b, rules.Importing)) {
 		s.take(Evidence{Kind: startSeen})
 	}
 	engineGone := s.Errors.saysEngineGone(b)
@@ -69,7 +75,7 @@ func (s *Server) serverTraceback(b *record.Block) {
 	harmless := b.Level == record.Warning || s.cfg.Rules.Is(rules.Harmless, rules.Error{Text: b.Lead, Frames: last.Frames})
 	switch {
 	case s.End.dying() && !harmless:
-		s.take(Evidence{Kind: causeGiven, Cause: cause, ExitCode: syntax.ExitCode(last.Text)})
+		s.take(Evidence{Kind: causeGiven, Cause: cause, ExitCode: syntax.ExitCode(last.Text), Cut: last.Type == ""})
 	case s.End.dying(): // noise of the exit
 	default:
 		if s.Status == Starting && !harmless && mayEndStart(b, cause) {
@@ -112,11 +118,17 @@ func (s *Server) isOtherProgram(b *record.Block) bool {
 		return !s.Errors.hasFrame(b, rules.Starting) // some benchmarks run an engine of their own
 	}
 	hasOwnProcess := s.Run.Saw.Version || s.Run.Saw.API
-	if !hasOwnProcess || !startsAtTop(b) {
-		return false
+	if !s.Errors.hasFrame(b, rules.InVLLM) {
+		isElsewhere := hasOwnProcess || s.Run.Topology.Quiet || s.End.Crash.mayBeEnd() || (s.Status == Ready && !s.End.dying())
+		return isElsewhere && (startsAtTop(b) || s.Run.Topology.Quiet)
 	}
-	importsLate := s.Status == Ready && s.Errors.hasFrame(b, rules.Importing) // a server that is up has imported vLLM
-	return importsLate || !s.Errors.hasFrame(b, rules.InVLLM)
+	// A server that is up has imported vLLM.
+	return hasOwnProcess && startsAtTop(b) && s.Status == Ready && s.Errors.hasFrame(b, rules.Importing)
+}
+
+// isOtherActor reports whether a traceback is of a trainer's own process, and has nothing to do with vLLM.
+func (s *Server) isOtherActor(b *record.Block) bool {
+	return !syntax.Process(b.Process).MayRunVLLM() && !b.Own && !s.Errors.hasFrame(b, rules.InVLLM)
 }
 
 // isInterrupt reports whether a traceback is that of Ctrl-C or SIGTERM.
@@ -143,6 +155,10 @@ func outermostFrame(b *record.Block) string {
 // startsAtTop reports whether a traceback begins where a Python process does.
 func startsAtTop(b *record.Block) bool {
 	top := outermostFrame(b)
+	// Hydra, which starts most trainers, leaves out the frames above their main function.
+	if first := b.Chain[0]; strings.Contains(first.Type, "RayTaskError") && len(first.Frames) > 0 && strings.HasSuffix(first.Frames[0], " in main") {
+		return true
+	}
 	if strings.HasSuffix(top, " in _bootstrap") {
 		return !strings.Contains(top, "threading.py")
 	}

@@ -89,7 +89,7 @@ func (g *Guard) IsForeign(rec *record.Record, m *syntax.Message) bool {
 		return false
 	}
 	switch m.Kind {
-	case syntax.Access, syntax.Fatal, syntax.Signalled, syntax.BatchRunning, syntax.BatchDone:
+	case syntax.Access, syntax.Fatal, syntax.Signalled, syntax.BatchRunning, syntax.BatchDone, syntax.WorkTold:
 		return false
 	case syntax.StopRequested, syntax.HeadlessEnded:
 		return !FromVLLM(rec)

@@ -90,6 +90,9 @@ func (b *Builder) Report() *Report {
 	if len(r.Verdicts) > 0 && r.Verdicts[0].Level != Info {
 		r.Level = r.Verdicts[0].Level
 	}
+	if r.Level == OK && !slices.ContainsFunc(b.servers, (*Server).showsHealth) {
+		r.Level = Info
+	}
 	r.Headline = headline(r)
 	if b.unparsed > 0 {
 		r.Warnings = append(r.Warnings, fmt.Sprintf("%s began like a known message and did not fit, so figures may be missing; the first is at %s",
@@ -128,7 +131,7 @@ func (r *Run) Level() Level {
 	switch {
 	case r.Outcome == Failed, grave:
 		return Error
-	case r.Outcome == Vanished, r.Outcome == Starting, len(r.Conditions) > 0:
+	case r.Outcome == Vanished, r.Outcome == Starting, r.silence != nil, len(r.Conditions) > 0:
 		return Warn
 	}
 	return OK

@@ -36,6 +36,8 @@ func (o *observer) Event(e *tracker.Event) {
 		r.end(Stopped, m)
 	case *tracker.Failure:
 		o.fail(r, what, m)
+	case tracker.RestartedInPlace:
+		o.restartedInPlace(m)
 	case *tracker.ConditionChange:
 		o.changeCondition(r, what, m)
 	case *tracker.Finding:
@@ -51,6 +53,10 @@ func (o *observer) Event(e *tracker.Event) {
 		}
 	case tracker.RunSummary:
 		r.summarised = true
+		r.silence = what.Silence
+		if what.Status == "" {
+			r.Outcome = cmp.Or(r.Outcome, Unknown)
+		}
 	}
 }
 
@@ -94,10 +100,13 @@ func (r *run) end(outcome Outcome, m moment) {
 
 func (o *observer) fail(r *run, f *tracker.Failure, m moment) {
 	o.server.FailureCount++
-	r.end(Failed, m)
-	if changes := o.tracked.Changes(); len(changes) > 0 {
+	if f.OfLastRun {
+		r = &run{Run: o.previous()}
+		defer o.builder.judgeFailure(o.server, r.Run)
+	} else if changes := o.tracked.Changes(); len(changes) > 0 {
 		r.Changes = changes
 	}
+	r.end(Failed, m)
 	r.Failure = o.builder.failureOf(f.Cause, f.Explanation)
 	r.Failure.Phase = tracker.PhaseName(f.AtStart)
 	r.Failure.StartupPhase = string(f.StartupPhase)
@@ -123,6 +132,18 @@ func (b *Builder) failureOf(cause *tracker.Cause, why tracker.Explanation) *Fail
 		f.Stacktrace = frames(cause)
 	}
 	return f
+}
+
+// previous is the run before the present one. A server that has been restarted has one.
+func (o *observer) previous() *Run { return o.server.Runs[max(0, len(o.server.Runs)-2)] }
+
+func (o *observer) restartedInPlace(m moment) {
+	r := o.previous()
+	o.builder.add(restarted, o.server, r, &Verdict{
+		Kind: KindUnfinished, Level: Info, Name: restarted, Title: "The container was restarted once, after an orderly stop",
+		What: r.Subject() + " shut down, and the same pod started it again unchanged.", Time: m.at, Place: m.place,
+		Remedy: Remedy{Advice: "A reboot of the node looks like this, and so does a failed liveness probe. `kubectl describe pod` tells which."},
+	})
 }
 
 // errorText is the type and the message, either of which may be missing.

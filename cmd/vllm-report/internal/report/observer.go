@@ -66,13 +66,12 @@ func (o *observer) run() *run {
 		o.openRun()
 	}
 	r := o.current
-	summary := o.tracked.Summary()
 	r.began = o.tracked.Run.Began
 	r.arguments = o.tracked.Run.Arguments.Settings
-	r.status = summary.Status
-	r.Version = summary.Version
-	r.Model = summary.Model
-	r.Role = string(summary.Role)
+	r.status = o.tracked.Status
+	r.Version = o.tracked.Version
+	r.Model = o.tracked.Model
+	r.Role = string(o.tracked.Run.Role)
 	return r
 }
 

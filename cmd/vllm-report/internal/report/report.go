@@ -7,6 +7,8 @@ package report
 import (
 	"strconv"
 	"time"
+
+	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/tracker"
 )
 
 // SchemaVersion is the version of the JSON form.
@@ -17,7 +19,7 @@ type Report struct {
 	SchemaVersion int `json:"schema_version"`
 	// Notice says that the report is not redacted, and is empty if it is.
 	Notice string `json:"notice,omitempty"`
-	// Level is that of the gravest verdict, or OK if none is above Info.
+	// Level is that of the gravest verdict, or OK if none is above Info. It is Info if the logs do not show how any server is doing.
 	Level    Level      `json:"level"`
 	Headline string     `json:"headline"`
 	Verdicts []*Verdict `json:"verdicts"`
@@ -146,6 +148,8 @@ type Run struct {
 	// MoreMessages and MoreConditions count those for which there was no room.
 	MoreMessages   int `json:"more_messages,omitempty"`
 	MoreConditions int `json:"more_conditions,omitempty"`
+	// silence is set if the run's log ends while its engine has long moved no token.
+	silence *tracker.Silence
 }
 
 // Startup is a run's start.

@@ -44,11 +44,15 @@ func (b *Builder) add(name string, s *Server, r *Run, v *Verdict) *group {
 	return g
 }
 
-// judge draws the verdicts on a run that is complete.
-func (b *Builder) judge(s *Server, r *Run) {
+func (b *Builder) judgeFailure(s *Server, r *Run) {
 	if f := r.Failure; f != nil {
 		b.add(cmp.Or(f.Fingerprint, f.Type), s, r, failureVerdict(r))
 	}
+}
+
+// judge draws the verdicts on a run that is complete.
+func (b *Builder) judge(s *Server, r *Run) {
+	b.judgeFailure(s, r)
 	if v := unfinished(r); v != nil {
 		b.add(v.Name, s, r, v)
 	}

@@ -15,6 +15,8 @@ import (
 const (
 	neverReady = "never_ready"
 	vanished   = "vanished"
+	silent     = "engine_silent"
+	restarted  = "restarted_once"
 )
 
 // The cause and the family of a failure that matches no rule.
@@ -148,6 +150,12 @@ func unfinished(r *Run) *Verdict {
 		v.Title = "Not ready when the log ends"
 		v.What = fmt.Sprintf("The log of %s ends %s, with no fatal error.", r.Subject(), r.Startup.Reached())
 		v.Advice = "It may still be starting, or its errors may be in another file. If the process is gone, " + lookOutside
+	case r.Outcome == Ready && r.silence != nil:
+		v.Name = silent
+		v.Title = "The engine has work and is silent when the log ends"
+		v.What = whatIsSilent(r.silence)
+		v.Advice = "Send a request with max_tokens 1. If it hangs, save a py-spy dump of the engine and each worker, and restart the server. " +
+			"/health can answer 200 all the while. A very long prompt looks the same until its first token."
 	case r.Outcome == Vanished:
 		v.Name = vanished
 		v.Title = "A run ended with no shutdown and no error"
@@ -157,6 +165,17 @@ func unfinished(r *Run) *Verdict {
 		return nil
 	}
 	return v
+}
+
+func whatIsSilent(s *tracker.Silence) string {
+	length := words.Duration(s.For)
+	if s.Estimated {
+		length = "about " + length + ", by the count of health checks"
+	}
+	if s.Unanswered > 0 {
+		return fmt.Sprintf("%s got a 200, and no token has been reported for %s.", words.Count(s.Unanswered, "request"), length)
+	}
+	return fmt.Sprintf("No token has moved for %s. The last report had %d running and %d waiting.", length, s.Running, s.Waiting)
 }
 
 // Standing says how the run ended, or where it stands, to follow "it".
@@ -210,51 +229,4 @@ func sinceRaised(c *Condition, r *Run) string {
 		return "It cleared with that line."
 	}
 	return "It cleared " + words.Duration(c.Cleared.Sub(c.Time)) + " later."
-}
-
-// LeadsWithVerdict reports whether the first verdict says all that a headline would.
-func (r *Report) LeadsWithVerdict() bool {
-	if len(r.Servers) > 1 || len(r.Verdicts) == 0 {
-		return false
-	}
-	return r.Level == Error || r.Verdicts[0].Kind == KindUnfinished
-}
-
-func headlineOfRun(last *Run) string {
-	text := fmt.Sprintf("No failure in the log. %s %s.", last.Subject(), last.Standing())
-	// A script prints nothing when it is done.
-	if last.Outcome == Ready && last.Role != string(tracker.Offline) {
-		text += " If the process is gone, the log does not say why: ask what ran it."
-	}
-	return text
-}
-
-// headline is the whole report in a sentence or two.
-func headline(r *Report) string {
-	if r.LeadsWithVerdict() {
-		return r.Verdicts[0].Title + "."
-	}
-	if len(r.Servers) == 1 {
-		return headlineOfRun(r.Servers[0].Last())
-	}
-	troubled, failures, causes := 0, 0, 0
-	for _, s := range r.Servers {
-		failures += s.FailureCount
-		if s.Level() == Error {
-			troubled++
-		}
-	}
-	for _, v := range r.Verdicts {
-		if v.Kind == KindFailure {
-			causes++
-		}
-	}
-	servers := words.Count(len(r.Servers), "server")
-	switch {
-	case troubled == 0:
-		return "No failure in the logs of " + servers + "."
-	case failures == 0:
-		return fmt.Sprintf("%d of %s stopped serving.", troubled, servers)
-	}
-	return fmt.Sprintf("%d of %s failed: %s from %s.", troubled, servers, words.Count(failures, "death"), words.Count(causes, "fault"))
 }

@@ -71,22 +71,27 @@ conditions:
     summary: The engine has work and moves no token
     evidence:
       - - "No token has moved for {held}, and the last report had work: {report}."
+        - "{unanswered} requests got their 200 in {held}, and the engine has reported no token."
+        - This node has waited for {waits_for} for {held}, and does no work.
         - The engine has waited for its workers for {held}, and no token has moved.
-      - /health may still answer 200.
+      - {say: /health may still answer 200., when: {waits_for: not known}}
     advice:
       - "The log has been silent for {silent}, so the process may be gone: check that it exists."
-      - Send a short request. If it hangs, save a py-spy dump of the engine and each worker, and restart the server.
-      - - {say: "If it recurs, try --disable-custom-all-reduce, and look for a rank that is stuck in a collective.", when: {tensor_parallel_size: "> 1", accelerator: not cpu|npu|tpu|hpu|xpu}}
-        - {say: "If it recurs, try --enforce-eager.", when: {enforce_eager: not True}}
+      - - "{wait_advice}"
+        - Send a short request. If it hangs, save a py-spy dump of the engine and each worker, and restart the server.
+      - - {say: "If it recurs, try --disable-custom-all-reduce, and look for a rank that is stuck in a collective.", when: {waits_for: not known, tensor_parallel_size: "> 1", accelerator: not cpu|npu|tpu|hpu|xpu}}
+        - {say: "If it recurs, try --enforce-eager.", when: {waits_for: not known, enforce_eager: not True}}
     runbook: |
-      No token has moved for `conditions.stalled.for`, and one of two things shows that there is work:
+      No token has moved for `conditions.stalled.for`, and one of these shows that there is work:
 
       - The last report had running or waiting requests. A hung engine prints one such line and then no more.
       - The engine has said each minute that it waits for its workers (`No available shared memory broadcast block`).
         vLLM prints that from 0.11 on, with more than one GPU, even if stats are off.
+      - Requests keep getting their 200, as a stream does before its first token, and no report follows.
+      - A worker keeps saying that the head node's store does not answer.
 
-      `/health` can go on answering 200, and so can a streamed request. A sleeping server is not stalled. The condition
-      clears when tokens move, the work or the wait is gone, or the run ends.
+      `/health` can go on answering 200, and so can a streamed request. A sleeping server is not stalled, nor is a
+      pod whose log breaks off in the middle of its work, as in an eviction. The condition clears when tokens move, the work or the wait is gone, or the run ends.
 
       1. Send a completion with `max_tokens: 1`. If it is answered, the last report was stale and the server is well. If the
          connection is refused, the server was killed while it had work, which a plain file cannot show.
@@ -155,7 +160,7 @@ conditions:
 
       Failures at `startup` point to the last change of image, flags or model, which `vllm.changes` on the failed event lists.
       Failures while `serving` point to load, or to one request that a client keeps retrying. The condition clears after
-      15 minutes of being ready, or at a clean stop.
+      15 minutes of being ready, or at a clean stop. A restart by a probe is no clean stop: see [`liveness_probe`](#liveness_probe).
 
 # Lines that only report a wait, and so are no progress. Of several in one wait, the first in this list is named.
 waits:
@@ -176,6 +181,13 @@ waits:
       - - say: If they hang in a collective, check the links between the GPUs with NCCL_DEBUG=INFO, and try --disable-custom-all-reduce.
           when: {accelerator: not cpu|npu|tpu|hpu|xpu}
         - If they hang in a collective, check the links between the devices.
+  - name: head_node
+    for: its head node
+    stalls: true
+    native: true
+    match:
+      - 'Failed to check the "should dump" flag on TCPStore'
+    advice: Rank 0 is gone, and this node will not exit by itself. Read the head node's log for the cause, and restart all of the server's nodes together.
   - name: data_parallel_ranks
     for: the other data-parallel ranks
     match:

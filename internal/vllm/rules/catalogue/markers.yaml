@@ -46,6 +46,10 @@ markers:
     - '\A(Cannot|[Uu]nable to) (save|load) (aot|AOT)'
     - frame: 'weakref\.py:(_exitfunc|__call__)$|:__del__$|resource_tracker\.py'
 
+  # A library prints it as if it had ended the program, and goes on. If the import does fail, another traceback follows.
+  survived:
+    - '\AAttributeError: _ARRAY_API not found'
+
   # A frame is in vLLM's own code, and not just in a folder that is named after it.
   in_vllm:
     - frame: '^vllm/(v1|engine|entrypoints|executor|worker|core|config|model_executor|models|attention|distributed|compilation|platforms|plugins|transformers_utils|tokenizers|multimodal|lora|utils|inputs|renderers|spec_decode|triton_utils|vllm_flash_attn|device_allocator|usage|third_party)[/.]'

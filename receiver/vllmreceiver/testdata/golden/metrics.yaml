@@ -237,7 +237,7 @@ resourceMetrics:
                   timeUnixNano: "2000000"
               isMonotonic: true
             unit: '{request}'
-          - description: Time to the first streaming delta, where deltas are logged and times are finer than a second.
+          - description: Time to the first streaming delta, where deltas are logged and times are finer than a second. Failed and aborted requests are left out.
             histogram:
               aggregationTemporality: 2
               dataPoints:

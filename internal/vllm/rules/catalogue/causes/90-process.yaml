@@ -4,7 +4,7 @@ causes:
     family: killed
     action: change
     match:
-      - 'Detected \d+ oom[_-]kill event|task \d+: Out Of Memory'
+      - 'Detected \d+ oom[_-]kill event|tasks? [\d,-]+: Out Of Memory'
     advice:
       - The job passed its limit on host memory, and the kernel killed a process. Raise the job's --mem. The device's memory is not the cause.
     runbook: '`sacct -o MaxRSS` shows what the job used. Each worker needs host memory while it reads the weights or compiles kernels.'
@@ -15,12 +15,52 @@ causes:
     family: killed
     action: change
     match:
-      - killed by the OOM killer|Failed with result 'oom-kill'|systemd-oomd killed
+      - killed by the OOM killer|kernel OOM killer killed|Failed with result 'oom-kill'|systemd-oomd killed
     advice:
       - The kernel or systemd killed the server for lack of host memory. Raise the unit's memory limit (MemoryMax), or free or add memory on the host. The device's memory is not the cause.
     runbook: '`journalctl -k` shows whether the unit''s limit or the whole host''s memory ran out.'
     examples:
       - 'systemd: Failed with result ''oom-kill''.'
+
+  - name: kernel_oom_kill
+    family: killed
+    action: change
+    match:
+      - '\A(?P<cgroup>Memory cgroup )?[Oo]ut of memory: Kill(ed)? process'
+    advice:
+      - - {say: "The kernel killed one of the server's processes at the memory limit of its container, job or unit. Raise that limit, towards which /dev/shm counts.", when: {cgroup: known}}
+        - The kernel killed one of the server's processes because the host ran out of memory. Free or add memory, or lower --swap-space and --cpu-offload-gb if they are set.
+      - The device's memory is not the cause.
+    runbook: The kernel's line must be in the same log as the server's, as in `journalctl` without a unit.
+    examples:
+      - 'Out of memory: Killed process 212 (VLLM::EngineCor)'
+      - text: 'Memory cgroup out of memory: Killed process 212 (python3)'
+        advises: Raise that limit
+
+  - name: gpu_xid
+    family: device
+    action: host
+    match:
+      - '\ANVRM: Xid (?P<xid>\d+)'
+    advice:
+      - The driver reported error {xid} just before the death, which is a fault of a GPU or its links and not of vLLM. Drain the node, and reset the GPU or have it checked.
+    runbook: Only the Xids of the hardware count, such as 48, 94 and 95 for ECC, 74 for NVLink and 79 for a GPU that has left the bus. The kernel's line must be in the same log as the server's, and does not say whose GPU it is.
+    examples:
+      - text: 'NVRM: Xid 79'
+        advises: error 79
+
+  - name: nccl_watchdog_abort
+    family: distributed
+    action: restart
+    match:
+      - Terminating the process after attempting to dump debug info(, due to (ProcessGroupNCCL watchdog hang|collective timeout or exception))?
+    advice:
+      - PyTorch's watchdog ended a worker that had hung in NCCL or CUDA. Restart the server.
+      - If it recurs, run with NCCL_DEBUG=INFO to see which rank stops first.
+      - Look for an Xid in dmesg on this node.
+    runbook: The watchdog waits for `TORCH_NCCL_HEARTBEAT_TIMEOUT_SEC`, so the hang began several minutes before the line.
+    examples:
+      - 'DistBackendError: Terminating the process after attempting to dump debug info, due to ProcessGroupNCCL watchdog hang.'
 
   - name: slurm_node_failure
     family: killed
@@ -48,7 +88,7 @@ causes:
     family: engine_died
     action: change
     match:
-      - '\A(Fatal Python error: )?Bus error|SIGBUS|status=(7/BUS|135\b)|exit code:? -7\b|signal 7 \(Bus'
+      - '(\A(Fatal Python error: )?|\d: )Bus error|SIGBUS|status=(7/BUS|135\b)|exit ?code:? -7\b|signal 7 \(Bus'
     advice:
       - A process ended with a bus error, which usually means that /dev/shm is full. In Docker, pass --ipc=host or a larger --shm-size. In Kubernetes, mount a memory-backed emptyDir there. If it is large enough, check that no weights file changed or went away while it was mapped.
     runbook: Writing to shared memory that the container cannot back raises this signal.
@@ -59,7 +99,7 @@ causes:
     family: engine_died
     action: change
     match:
-      - '\A(Fatal Python error: )?Illegal instruction|SIGILL|status=(4/ILL|132\b)|exit code:? -4\b'
+      - '(\A(Fatal Python error: )?|\d: )Illegal instruction|SIGILL|status=(4/ILL|132\b)|exit ?code:? -4\b'
     advice:
       - A library uses instructions that this CPU lacks, such as AVX-512 or AVX2. Use a build for this CPU, or a virtual machine that passes the host's CPU features through.
     runbook: '`lscpu` lists the features that the server can use.'
@@ -71,7 +111,7 @@ causes:
     action: restart
     identity: [frame]
     match:
-      - '\A(Fatal Python error: )?Segmentation fault|Segfault encountered|SIGSEGV|status=(11/SEGV|139\b)|exit code:? -11\b|Caught signal 11'
+      - '(\A(Fatal Python error: )?|\d: )Segmentation fault|Segfault encountered|SIGSEGV|status=(11/SEGV|139\b)|exit ?code:? -11\b|Caught signal 11'
     advice:
       - - Native code crashed with a segmentation fault, under {frame}.
         - Native code crashed with a segmentation fault.
@@ -102,7 +142,7 @@ causes:
     rank: symptom
     identity: [frame]
     match:
-      - \A(Fatal Python error|terminate called [a-z]|Aborted)|SIGABRT|SIGFPE|Floating point exception|status=(6/ABRT|134\b)|exit code:? -6\b
+      - \A(Fatal Python error|terminate called [a-z]|Aborted)|\d:\sAborted|SIGABRT|SIGFPE|Floating point exception|status=(6/ABRT|134\b)|exit ?code:? -6\b
     advice:
       - - Native code aborted the process, under {frame}.
         - Native code aborted the process.
@@ -116,7 +156,7 @@ causes:
     action: unknown
     rank: symptom
     match:
-      - '\AKilled|code=killed, status=9/KILL|status=137\b|task \d+: Killed'
+      - '\AKilled|code=killed, status=9/KILL|status=137\b|tasks? [\d,-]+: (Killed|Exited with exit code 137)|\Afailed \(exitcode: -9\)'
     advice:
       - The server got SIGKILL, most often from the kernel's OOM killer. Look for it in dmesg or `journalctl -k`, and if it is there raise the host's or container's memory limit. If not, find who sent the signal.
     runbook: 'The device''s memory is not the cause: that gives an exception.'
@@ -140,7 +180,7 @@ causes:
     action: unknown
     rank: symptom
     match:
-      - (?:died.* exit code:? |Main process exited.* status=|exited \(code=)(?P<code>-?[1-9]\d*)
+      - (?:died.* exit code:? |Main process exited.* status=|exited \(code=|Exited with exit code |\Afailed \(exitcode:\s)(?P<code>-?[1-9]\d*)
     advice:
       - One of the server's processes ended with exit code {code}, and the log has no error of its own. Check that stderr reaches the log, and read the logs of any other nodes.
     runbook: A negative code is the number of a signal.
@@ -170,6 +210,30 @@ causes:
       - - {when: {phase: serving}, say: 'A failed probe calls for a look at stalls before the death, or a longer timeout.'}
         - A failed probe calls for a startup probe that allows the whole start.
     runbook: The receiver knows only at the restart, so the event comes after the death. `OOMKilled` is about host memory, and a memory-backed `/dev/shm` counts towards it. A startup probe must allow more than `vllm.startup.duration`. Exit code 139 is a segmentation fault.
+
+  - name: startup_probe
+    family: killed
+    action: change
+    advice:
+      - The container got SIGTERM after {allowed}, in {phase}, and the pod started it again unchanged. Most likely a startup or liveness probe allows only that long.
+      - The last good start took {last_good_start}.
+      - Give the container a startupProbe whose failureThreshold times periodSeconds is well above a whole start. `kubectl describe pod` names the probe that failed.
+    runbook: The kubelet sends SIGTERM first, so the log shows an orderly stop. The event comes once the next container has printed the same version and arguments, within six minutes. A liveness probe waits for the startup probe, if there is one.
+
+  - name: liveness_probe
+    family: killed
+    action: unknown
+    advice:
+      - The container was shut down and started again unchanged, for the second time within an hour. Most likely its liveness probe fails, and `kubectl describe pod` says how.
+      - If the probe times out under load, raise its timeoutSeconds and failureThreshold, and give the container more CPU. If /health gives an error, look at the warnings before the stop.
+    runbook: The kubelet sends SIGTERM first, so the log shows an orderly stop. A node's reboot looks the same, so the first such restart is no failure. The event comes once the next container has printed the same version and arguments, within six minutes.
+
+  - name: log_cut
+    family: _OTHER
+    action: unknown
+    advice:
+      - The log is cut off inside a traceback, before the line that names the error. Get the rest of the log, with stderr, and read it again.
+    runbook: A paste, a limit on a log's size and a copy that was made too early all end like this. For a pod, `kubectl logs --previous` has the last container's whole log.
 
   - name: native_error
     family: engine_died
