@@ -93,10 +93,11 @@ func (d *folder) isCurrent() bool {
 	if d.listed.IsZero() || d.err != nil || d.hasMoved() {
 		return false
 	}
-	_, modified, ok := sizeAndTime(d.path)
-	if !ok {
+	info, err := os.Stat(d.path)
+	if err != nil {
 		return false
 	}
+	modified := info.ModTime()
 	// A folder's time moves in steps, so it can hide a change that came right after a listing.
 	step := 20 * time.Millisecond
 	if modified.Nanosecond() == 0 {

@@ -2,6 +2,7 @@ package tail
 
 import (
 	"encoding/binary"
+	"os"
 	"path/filepath"
 	"time"
 
@@ -34,10 +35,11 @@ func (f *Finder) stampIn(here *folder, id ID) Stamp {
 	facts := make([]byte, 0, 128) // it stays on the stack
 	add := func(names []name) {
 		for _, n := range names {
-			size, modified, ok := sizeAndTime(filepath.Join(id.Dir, n.file))
-			if !ok || f.isForOthers(here, n) {
+			info, err := os.Stat(filepath.Join(id.Dir, n.file))
+			if err != nil || f.isForOthers(here, n) {
 				continue
 			}
+			size, modified := info.Size(), info.ModTime()
 			stamp.Files++
 			if size > 0 && modified.After(stamp.Modified) {
 				stamp.Modified = modified

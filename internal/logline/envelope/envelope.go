@@ -53,7 +53,6 @@ type Decoder struct {
 	// Tailed is set once the log has shown itself to be the output of `aws logs tail`.
 	Tailed bool
 	Lines  int
-	times  stamp.Recent
 	// labels and scratch hold parts of the latest line.
 	labels  Labels
 	scratch scan.Text

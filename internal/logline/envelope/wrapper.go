@@ -22,7 +22,7 @@ func (d *Decoder) unwrap(o *Options, l *Line) (more bool) {
 	if l.Text.HasPrefix("(") { // vLLM's own process prefix: the common case
 		return false
 	}
-	if d.wholeCRI(l) {
+	if wholeCRI(l) {
 		return false
 	}
 	if l.Text.HasPrefix(`{"`) || l.Text.HasPrefix(`{ "`) { // older versions of journalctl print blanks
@@ -123,9 +123,9 @@ func timestamp(l *Line) bool {
 }
 
 // wholeCRI is a shortcut through timestamp and cri, for nearly every line of a pod.
-func (d *Decoder) wholeCRI(l *Line) bool {
+func wholeCRI(l *Line) bool {
 	t := l.Text
-	s, ok := d.times.ISO(&t)
+	s, ok := stamp.ISO(&t)
 	stderr := t.HasPrefix(" stderr F ")
 	whole := stderr || t.HasPrefix(" stdout F ")
 	if !ok || !s.Zoned || !whole {

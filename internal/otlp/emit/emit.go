@@ -2,7 +2,6 @@
 package emit
 
 import (
-	"strconv"
 	"time"
 
 	"go.opentelemetry.io/collector/pdata/pcommon"
@@ -58,7 +57,6 @@ type Emitter struct {
 	spans    spansSlot
 	logs     logsSlot
 	scratch  []byte
-	phrases  [8]string
 }
 
 var _ tracker.Sink = (*Emitter)(nil)
@@ -132,24 +130,12 @@ func (e *Emitter) Record(kind tracker.RecordKind) {
 	e.totals.Dirty = true
 }
 
-// words joins those of its arguments that are not zero. A server's span names
-// and access bodies are nearly all the same few, which are made only once.
-func (e *Emitter) words(first, second string, number int) string {
-	text := append(e.scratch[:0], first...) //nolint:gocritic // it becomes the scratch below
-	if second != "" {
-		text = append(text, ' ')
-		text = append(text, second...)
+// words leaves out a second word that the log did not say.
+func words(first, second string) string {
+	if second == "" {
+		return first
 	}
-	if number != 0 {
-		text = append(text, ' ')
-		text = strconv.AppendInt(text, int64(number), 10)
-	}
-	e.scratch = text
-	phrase := &e.phrases[len(text)%len(e.phrases)]
-	if *phrase != string(text) {
-		*phrase = string(text)
-	}
-	return *phrase
+	return first + " " + second
 }
 
 // putStr leaves out what the log did not say.

@@ -3,6 +3,7 @@ package emit
 import (
 	"maps"
 	"slices"
+	"strconv"
 	"time"
 
 	"go.opentelemetry.io/collector/pdata/pcommon"
@@ -46,7 +47,8 @@ func (e *Emitter) Responded(a syntax.AccessLine, at time.Time) {
 	} else if a.Status >= 400 {
 		severity = plog.SeverityNumberWarn
 	}
-	attrs := e.event(names.EventHTTPRequest, id, at, severity, e.words(a.Method, a.Route, a.Status), 3, 0).Attributes()
+	body := words(a.Method, a.Route) + " " + strconv.Itoa(a.Status)
+	attrs := e.event(names.EventHTTPRequest, id, at, severity, body, 3, 0).Attributes()
 	attrs.PutStr(names.AttrHTTPRequestMethod, a.Method)
 	attrs.PutStr(names.AttrHTTPRoute, a.Route)
 	attrs.PutInt(names.AttrHTTPResponseStatusCode, int64(a.Status))

@@ -152,7 +152,7 @@ func (e *Emitter) requestSpan(r *tracker.Request, ids spanIDs) {
 	span.SetTraceID(ids.trace)
 	span.SetSpanID(ids.span)
 	span.SetParentSpanID(r.Parent.Span)
-	span.SetName(e.words(r.Operation, e.server.Model, 0))
+	span.SetName(words(r.Operation, e.server.Model))
 	span.SetKind(ptrace.SpanKindServer)
 	span.SetStartTimestamp(e.timestamp(r.Start))
 	span.SetEndTimestamp(e.timestamp(r.End))

@@ -3,7 +3,6 @@ package syntax
 import (
 	"bytes"
 	"fmt"
-	"unicode/utf8"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -38,32 +37,12 @@ func IDKey(id scan.Text) uint64 { return xxhash.Sum64(id) }
 
 // ExportID returns a plain id as it is. Any other is cut after its first word, and stays apart from its like by its key.
 func ExportID(id scan.Text, key uint64) string {
-	if isUsualID(id) {
-		return string(id)
-	}
 	plain := plainPart(id)
 	text := plain.Copy(limit.NameBytes)
 	if len(id) > 0 && text == string(id) {
 		return text
 	}
 	return fmt.Sprintf("%s~%016x", plain.Copy(limit.NameBytes-len("~0123456789abcdef")), key)
-}
-
-var inUsualID = func() (table [256]bool) {
-	for c := range byte(utf8.RuneSelf) {
-		table[c] = !endsPlainID[c]
-	}
-	return table
-}()
-
-// isUsualID reports whether an id is plain, short and ASCII.
-func isUsualID(id scan.Text) bool {
-	for _, c := range id {
-		if !inUsualID[c] {
-			return false
-		}
-	}
-	return len(id) > 0 && len(id) <= limit.NameBytes
 }
 
 // holdsValue reports whether what was taken for an id runs on into a quoted value or an object.
