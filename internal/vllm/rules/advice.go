@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/otelcol-vllm/otelcol-vllm/internal/text/scan"
 )
 
 // AdviceLength is the most characters that advice has.
@@ -63,6 +65,13 @@ func (a Advice) Facts() []string {
 		names = append(names, sentence.facts()...)
 	}
 	return names
+}
+
+// uses reports whether the advice quotes or tests a fact.
+func (a Advice) uses(fact string) bool {
+	return slices.ContainsFunc(a.Sentences(), func(s Sentence) bool {
+		return strings.Contains(s.Say, "{"+fact+"}") || slices.Contains(s.When.facts(), fact)
+	})
 }
 
 func (s Sentence) facts() []string {
@@ -148,15 +157,14 @@ func (o *Option) AppliesTo(facts Facts) bool {
 	return o.Removed == "" || stillThere
 }
 
-var optionWord = regexp.MustCompile(`[\w-]+`)
-
 // Allows reports whether a server has every option that a text names.
 func (c *Catalogue) Allows(text string, facts Facts) bool {
-	words := optionWord.FindAllString(text, -1)
-	for _, option := range c.Options {
-		if slices.Contains(words, option.Name) && !option.AppliesTo(facts) {
+	for _, option := range c.shortlists.options(text) {
+		if !option.AppliesTo(facts) && slices.Contains(strings.FieldsFunc(text, endsOption), option.Name) {
 			return false
 		}
 	}
 	return true
 }
+
+func endsOption(r rune) bool { return r >= utf8.RuneSelf || r != '-' && !scan.IsWord(byte(r)) }

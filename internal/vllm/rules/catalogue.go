@@ -36,7 +36,8 @@ type Catalogue struct {
 	Libraries []string
 
 	// clues are the patterns that causes look for in earlier lines.
-	clues []*Pattern
+	clues      []*Pattern
+	shortlists shortlists
 }
 
 //go:embed catalogue
@@ -46,14 +47,15 @@ var builtinFiles embed.FS
 func Builtin() *Catalogue { return builtin() }
 
 var builtin = sync.OnceValue(func() *Catalogue {
-	c, err := readBuiltin()
+	c, _, err := readBuiltin()
 	if err != nil {
 		panic(err) // the package's tests read the same files
 	}
 	return c
 })
 
-func readBuiltin() (*Catalogue, error) {
+// readBuiltin leaves it to the tests to check the files, which would slow every start.
+func readBuiltin() (*Catalogue, []*file, error) {
 	var files []*file
 	err := fs.WalkDir(builtinFiles, ".", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
@@ -68,7 +70,7 @@ func readBuiltin() (*Catalogue, error) {
 		return err
 	})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	c := &Catalogue{}
 	for _, f := range files {
@@ -76,7 +78,7 @@ func readBuiltin() (*Catalogue, error) {
 	}
 	slices.SortStableFunc(c.Causes, func(a, b *Cause) int { return a.Rank.turn() - b.Rank.turn() })
 	c.index()
-	return c, c.check(files)
+	return c, files, nil
 }
 
 func (c *Catalogue) add(f *file) {
@@ -109,6 +111,7 @@ func (c *Catalogue) index() {
 			}
 		}
 	}
+	c.shortlists = newShortlists(c)
 }
 
 // RunbookURL is the address of an entry in the runbook at base, or "" if either is empty.

@@ -10,8 +10,9 @@ import (
 )
 
 func TestExamplesLeadToTheirEntries(t *testing.T) {
-	c, err := readBuiltin()
+	c, files, err := readBuiltin()
 	require.NoError(t, err)
+	require.NoError(t, c.check(files))
 	require.NoError(t, c.tryExamples([]*file{{path: "catalogue", causes: c.Causes, findings: c.Findings}}))
 }
 

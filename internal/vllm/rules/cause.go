@@ -139,7 +139,7 @@ func (c *Catalogue) Diagnose(e Error, facts Facts) Diagnosis {
 		"raised_by": e.raisedBy(),
 		factSource:  e.Source,
 	})
-	for _, cause := range c.Causes {
+	for _, cause := range c.shortlists.causes(s.all()) {
 		if found, ok := cause.try(s, facts); ok {
 			return Diagnosis{Cause: cause, Earlier: found.earlier, catalogue: c, facts: facts.With(found.names), captured: found.values, text: e.Text}
 		}
@@ -165,7 +165,7 @@ func (d Diagnosis) Advice(mayQuote func(piece string) bool) string {
 		quoted["remedy"] = d.catalogue.remedyIn(d.text)
 		advice = slices.Concat(remedyAdvice, advice)
 	}
-	if !slices.Contains(advice.Facts(), "plugin") {
+	if !advice.uses("plugin") {
 		advice = slices.Concat(advice, pluginAdvice)
 	}
 	return d.catalogue.Advise(advice, d.quotableFacts(quoted, mayQuote))
@@ -258,7 +258,7 @@ func (d Diagnosis) Precedence() Precedence {
 // Clue returns a key if a cause looks for this line before an error, and else "".
 // Lines with the same key say the same, so one of them is enough to keep.
 func (c *Catalogue) Clue(line string) string {
-	for _, pattern := range c.clues {
+	for _, pattern := range c.shortlists.clues(line) {
 		if pattern.Matches(line) {
 			return pattern.String()
 		}

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -14,6 +15,7 @@ var validName = regexp.MustCompile(`^[a-z][a-z0-9_]{0,63}$`)
 // check finds the mistakes in the files' entries that decoding does not.
 func (c *Catalogue) check(files []*file) error {
 	facts := c.factNames()
+	choices := c.choices()
 	seen := map[string]bool{}
 	var errs []error
 	report := func(f *file, kind, name string, err error) {
@@ -28,10 +30,10 @@ func (c *Catalogue) check(files []*file) error {
 	}
 	for _, f := range files {
 		for _, cause := range f.causes {
-			report(f, "cause", cause.Name, c.checkCause(cause, facts))
+			report(f, "cause", cause.Name, cmp.Or(c.checkCause(cause, facts), choices.check(&cause.Rule, cause.Fix.sentences()...)))
 		}
 		for _, finding := range f.findings {
-			report(f, "finding", finding.Name, finding.check(facts))
+			report(f, "finding", finding.Name, cmp.Or(finding.check(facts), choices.check(&finding.Rule, finding.Evidence.Sentences()...)))
 		}
 		for i, fact := range f.facts {
 			if fact.Text == nil {
@@ -100,7 +102,7 @@ func (r *Rule) check(facts []string, used ...string) error {
 	}
 	used = slices.Concat(used, r.Advice.Facts())
 	for i, match := range r.Match {
-		if len(match.patterns()) == 0 && len(match.When) == 0 {
+		if match.readsOnlyFacts() && len(match.When) == 0 {
 			return fmt.Errorf("match %d is empty, and would match everything", i+1)
 		}
 		used = append(used, match.When.facts()...)

@@ -39,7 +39,7 @@ type Wait struct {
 
 // WaitOf returns the wait that a line reports, or nil, and the match's named groups.
 func (c *Catalogue) WaitOf(line string) (*Wait, map[string]string) {
-	for _, wait := range c.Waits {
+	for _, wait := range c.shortlists.waits(line) {
 		rule := Rule{Match: wait.Match}
 		if found, ok := rule.try(&subject{text: line}, Facts{}); ok {
 			return wait, found.values

@@ -75,7 +75,7 @@ type FactRule struct {
 
 // Learn returns the facts with what a line adds to them. Each value passes through redact.
 func (c *Catalogue) Learn(line string, facts Facts, redact func(string) string) Facts {
-	for _, rule := range c.Facts {
+	for _, rule := range c.shortlists.facts(line) {
 		positions := rule.Text.locate(line)
 		if positions == nil {
 			continue
@@ -219,6 +219,9 @@ var releasePattern = regexp.MustCompile(`^v?(\d+)\.(\d+)(?:\.(\d+))?`)
 
 // release returns a version's three numbers, or nil if it names no release.
 func release(version string) []int {
+	if version == "" {
+		return nil
+	}
 	parts := releasePattern.FindStringSubmatch(version)
 	// A build from a checkout without tags calls itself 0.1.dev123 or 0.0.0, whatever its age.
 	if parts == nil || strings.HasPrefix(version, "0.1.dev") || strings.HasPrefix(version, "0.0.") {

@@ -85,7 +85,7 @@ const factLogLevel = "log_level"
 // Find returns the findings that a line shows. It asks for the facts only if a pattern matches.
 func (c *Catalogue) Find(line Line, facts func() Facts) []Found {
 	var all []Found
-	for _, finding := range c.Findings {
+	for _, finding := range c.shortlists.findings(line.Text) {
 		if line.Foreign && !finding.Foreign && !finding.Custom {
 			continue
 		}
@@ -116,7 +116,7 @@ func (f *Finding) tryLine(line Line, getFacts func() Facts) (Found, bool) {
 
 // Deduce returns the findings that follow from the facts alone.
 func (c *Catalogue) Deduce(facts Facts) []Found {
-	holds := func(match *Match) bool { return len(match.patterns()) == 0 && match.When.Hold(facts) }
+	holds := func(match *Match) bool { return match.readsOnlyFacts() && match.When.Hold(facts) }
 	var all []Found
 	for _, finding := range c.Findings {
 		if slices.ContainsFunc(finding.Match, holds) {

@@ -49,12 +49,14 @@ func (f Fix) check() error {
 }
 
 // facts lists the facts that the fix quotes or tests.
-func (f Fix) facts() []string {
-	var names []string
+func (f Fix) facts() []string { return Advice{f.sentences()}.Facts() }
+
+func (f Fix) sentences() []Sentence {
+	var sentences []Sentence
 	for _, setting := range slices.Concat(f...) {
-		names = append(names, setting.sentence().facts()...)
+		sentences = append(sentences, setting.sentence())
 	}
-	return names
+	return sentences
 }
 
 // sentence lets a setting follow the rules of advice: it needs its facts, and a server that has its option.

@@ -61,6 +61,10 @@ func (m *Match) patterns() []*Pattern {
 	return slices.DeleteFunc(all, func(p *Pattern) bool { return p == nil })
 }
 
+func (m *Match) readsOnlyFacts() bool {
+	return m.Text == nil && m.Type == nil && m.Frame == nil && m.RaisedIn == nil && m.After == nil
+}
+
 var patternSyntax = regexp.MustCompile(`\(\?(?:P<\w+>|[a-z]*:?)|\\[a-zA-Z]|\[(?:\\.|[^\]])*\]|\{[\d,]+\}|\.[*+?]|[\\^$+]`)
 
 // Words returns the words that the rule's patterns spell out, which are therefore no client's.
@@ -82,6 +86,12 @@ type subject struct {
 	earlier                               []string
 	// mayQuote is set if words in quotes may be a client's, and so prove nothing.
 	mayQuote bool
+}
+
+// all returns every text that a pattern can be tried on.
+func (s *subject) all() string {
+	texts := append([]string{s.text, s.frames, s.raisedIn}, s.earlier...)
+	return strings.Join(texts, "\n")
 }
 
 // result is what a match found.
