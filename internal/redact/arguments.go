@@ -13,6 +13,9 @@ var (
 
 // maskRefusedArguments keeps only the flags of a command line that was refused.
 func maskRefusedArguments(text string) string {
+	if !strings.Contains(text, " arguments: ") && !strings.Contains(text, " option: ") {
+		return text
+	}
 	return refusedArguments.ReplaceAllStringFunc(text, func(refusal string) string {
 		label, arguments, _ := strings.Cut(refusal, ": ")
 		return label + ": " + flagsOf(arguments)

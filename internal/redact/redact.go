@@ -1,6 +1,7 @@
 // Package redact takes keys and clients' words out of the few free texts that are exported.
 //
-// It runs on errors and forwarded records, never on the hot path, and so may use regular expressions.
+// It runs on errors and forwarded records, never on the hot path. A log can be full of those,
+// so a regular expression runs only on a text that has the signs which it needs.
 package redact
 
 import (
@@ -75,11 +76,9 @@ func (r *Redactor) Secrets(text string) string {
 }
 
 var (
-	// A label of content: whatever follows it, quoted or not, may be a client's.
-	contentLabel = regexp.MustCompile(`(?i)\b(?:(?:prompts?|messages?|content|text|outputs?|inputs?|input_value|body|query|arguments|schema|regex|grammar|stop|response|request|got|received|token[_ ]ids|\w+_(?:text|prompt|ids|body))['"]? *[=:]|(?:on|for|in|with|of|bad|invalid) (?:the )?prompt\b)`)
-	quotedWord   = regexp.MustCompile(`['` + "`" + `]\w+_\w+['` + "`" + `]`)
-	numberList   = regexp.MustCompile(`[\[(]\d+(?:, *\d+){5,}[^\])]*[\])]?`)
-	address      = regexp.MustCompile(`\b\d{1,3}(?:\.\d{1,3}){3}(?::\d+)?\b`)
+	quotedWord = regexp.MustCompile(`['` + "`" + `]\w+_\w+['` + "`" + `]`)
+	numberList = regexp.MustCompile(`[\[(]\d+(?:, *\d+){5,}[^\])]*[\])]?`)
+	address    = regexp.MustCompile(`\b\d{1,3}(?:\.\d{1,3}){3}(?::\d+)?\b`)
 )
 
 // Content removes what is marked as a client's. Beyond Secrets it keeps
@@ -88,20 +87,18 @@ var (
 func (r *Redactor) Content(text string) string {
 	text, _, _ = strings.Cut(text, "\n")
 	text = scan.Cap(text, 2*limit.TextBytes)
-	text = quotedWord.ReplaceAllStringFunc(text, unquoteParameter)
+	if strings.ContainsAny(text, "'`") {
+		text = quotedWord.ReplaceAllStringFunc(text, unquoteParameter)
+	}
 	text = maskLiterals(text)
 	text = maskAfterLabel(text)
-	text = numberList.ReplaceAllString(text, Mask)
-	text = address.ReplaceAllString(text, Mask)
-	return r.Secrets(text)
-}
-
-func maskAfterLabel(text string) string {
-	label := contentLabel.FindStringIndex(text)
-	if label == nil || label[1] == len(text) {
-		return text
+	if strings.Count(text, ",") >= 5 {
+		text = numberList.ReplaceAllString(text, Mask)
 	}
-	return text[:label[1]] + " " + Mask
+	if strings.Count(text, ".") >= 3 {
+		text = address.ReplaceAllString(text, Mask)
+	}
+	return r.Secrets(text)
 }
 
 // unquoteParameter saves the name of one of the API's parameters from being masked.
