@@ -23,6 +23,8 @@ const (
 const (
 	// maxWriters bounds the writers, vLLM's or not.
 	maxWriters = 2 * limit.MaxServers
+	// forgottenAtOnce of the others make room when there is none, so that the search for them is rare.
+	forgottenAtOnce = maxWriters / 8
 	// From crowded servers on, those that have ended make room for new ones.
 	crowded = limit.MaxServers * 7 / 8
 	// maxKeys bounds the resources that are remembered for one writer.
@@ -39,6 +41,7 @@ type writers struct {
 	// list is in the order in which they appeared.
 	list       []*writer
 	byKey      map[uint64]*writer
+	lookup     lookup
 	lastNumber uint64
 	// forgotten are the numbers of writers that are gone, and still in storage.
 	forgotten []uint64
@@ -51,7 +54,7 @@ type writers struct {
 func newWriters(eng *engine.Engine, health *selftelemetry.Reporter, cfg *Config) *writers {
 	return &writers{
 		engine: eng, health: health, forgetAfter: cfg.forgetAfter(), hasLinePrefix: cfg.LinePrefix != "",
-		byKey: map[uint64]*writer{},
+		byKey: map[uint64]*writer{}, lookup: lookup{},
 	}
 }
 
@@ -105,7 +108,9 @@ func (ws *writers) writerOf(key uint64, resource pcommon.Map, from origin, now t
 	}
 	if w.Keys[len(w.Keys)-1] != key {
 		ws.remember(w, key)
+		ws.lookup.remove(w)
 		w.inherit(resource)
+		ws.lookup.add(w)
 	}
 	return w
 }
@@ -113,7 +118,7 @@ func (ws *writers) writerOf(key uint64, resource pcommon.Map, from origin, now t
 // match finds the writer of a resource that has not been seen in this form.
 func (ws *writers) match(d description) *writer {
 	var found *writer
-	for _, w := range ws.list {
+	for _, w := range ws.lookup.candidates(d) {
 		if !sameWriter(d, w.description) {
 			continue
 		}
@@ -121,7 +126,9 @@ func (ws *writers) match(d description) *writer {
 		if found != nil && !d.isPod() {
 			return nil
 		}
-		found = w
+		if found == nil || w.number > found.number {
+			found = w
+		}
 	}
 	return found
 }
@@ -138,7 +145,7 @@ func (ws *writers) remember(w *writer, key uint64) {
 
 func (ws *writers) create(key uint64, resource pcommon.Map, from origin, now time.Time) *writer {
 	isStranger := func(w *writer) bool { return !w.isServer() }
-	if len(ws.list) >= maxWriters && !ws.forgetQuietest(now, isStranger) {
+	if len(ws.list) >= maxWriters && !ws.forgetQuietest(forgottenAtOnce, now, isStranger) {
 		return nil
 	}
 	ws.lastNumber++
@@ -155,27 +162,24 @@ func (ws *writers) create(key uint64, resource pcommon.Map, from origin, now tim
 func (ws *writers) add(w *writer) {
 	w.description = describe(w.Resource.Map, w.Origin)
 	ws.list = append(ws.list, w)
+	ws.lookup.add(w)
 	ws.countHeld(w)
 	for _, key := range w.Keys {
 		ws.byKey[key] = w
 	}
 }
 
-// forgetQuietest forgets the longest silent of the writers that fit, and reports whether there was one.
-func (ws *writers) forgetQuietest(now time.Time, fits func(*writer) bool) bool {
-	quietest := -1
-	for i, w := range ws.list {
-		isQuieter := quietest < 0 || w.Heard.Before(ws.list[quietest].Heard)
-		if isQuieter && fits(w) {
-			quietest = i
-		}
+// forgetQuietest forgets up to n of the writers that fit, the longest silent first, and reports whether there was one.
+func (ws *writers) forgetQuietest(n int, now time.Time, fits func(*writer) bool) bool {
+	fitting := slices.DeleteFunc(slices.Clone(ws.list), func(w *writer) bool { return !fits(w) })
+	slices.SortStableFunc(fitting, func(a, b *writer) int { return a.Heard.Compare(b.Heard) })
+	gone := map[*writer]bool{}
+	for _, w := range fitting[:min(n, len(fitting))] {
+		ws.forget(w, now)
+		gone[w] = true
 	}
-	if quietest < 0 {
-		return false
-	}
-	ws.forget(ws.list[quietest], now)
-	ws.list = slices.Delete(ws.list, quietest, quietest+1)
-	return true
+	ws.list = slices.DeleteFunc(ws.list, func(w *writer) bool { return gone[w] })
+	return len(gone) > 0
 }
 
 // forget gives out what the writer has open. The caller takes it off the list.
@@ -187,6 +191,7 @@ func (ws *writers) forget(w *writer, now time.Time) {
 		w.State.Close(now, true)
 	}
 	ws.heldBytes -= w.held
+	ws.lookup.remove(w)
 	for _, key := range w.Keys {
 		delete(ws.byKey, key)
 	}
@@ -212,10 +217,8 @@ func (ws *writers) idle(now time.Time) {
 		over := w.State.Ended() || w.Replaced || w.silence(now) > stopGaugesAfter
 		return over && w.isServer()
 	}
-	for ws.engine.Servers() > crowded {
-		if !ws.forgetQuietest(now, hasEnded) {
-			break
-		}
+	if excess := ws.engine.Servers() - crowded; excess > 0 {
+		ws.forgetQuietest(excess, now, hasEnded)
 	}
 }
 

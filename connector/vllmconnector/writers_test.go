@@ -78,8 +78,8 @@ func TestOtherProgramsCrowdOutNoServer(t *testing.T) {
 			r.sendAs(nil, other, withAttrs(object{"log.file.name": strconv.Itoa(i) + ".txt"}))
 		}
 		r.inspect(func(ws *writers) {
-			assert.Len(t, ws.list, maxWriters)
-			assert.Len(t, ws.byKey, maxWriters)
+			assert.Len(t, ws.list, 1+maxWriters+100-forgottenAtOnce)
+			assert.Len(t, ws.byKey, len(ws.list))
 		})
 		l.Crash(fakelog.OutOfMemory)
 		r.send(pod(nil), l.Take())
