@@ -2,12 +2,14 @@ package checkpoint
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"reflect"
 	"regexp"
 	"strings"
 
+	bolterrors "go.etcd.io/bbolt/errors"
 	"go.opentelemetry.io/collector/component"
 	"go.opentelemetry.io/collector/extension/xextension/storage"
 
@@ -27,6 +29,10 @@ func Open(ctx context.Context, host component.Host, storageID component.ID, kind
 		}
 	}
 	client, err := extension.GetClient(ctx, kind, owner, "")
+	if errors.Is(err, bolterrors.ErrTimeout) {
+		return nil, fmt.Errorf("opening storage %q: another process holds its file %s: stop the other Collector, or give each its own `directory` (%w)",
+			storageID, filepath.Join(directoryOf(extension), fileName(kind, owner)), err)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("opening storage %q: %w", storageID, err)
 	}
