@@ -176,6 +176,9 @@ func (w *writer) deliverChildLine(line *envelope.Line, pid int, isEngine bool) {
 
 // nearestParent returns the instance of the process that was started last before this one.
 func (w *writer) nearestParent(pid int) *instance {
+	if len(w.Instances) == 1 {
+		return w.latest()
+	}
 	nearest := 0
 	for other := range w.Processes {
 		if other < pid {

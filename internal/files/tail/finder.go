@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -31,6 +32,7 @@ type Options struct {
 // Finder knows which files there are.
 type Finder struct {
 	options Options
+	include globs
 	routes  []route
 	folders map[string]*folder
 	// scans and listings count the searches, and the readings of a folder.
@@ -55,6 +57,7 @@ func NewFinder(options Options) *Finder {
 	options.Exclude = absolute(options.Exclude)
 	f := &Finder{
 		options:   options,
+		include:   globs{},
 		folders:   map[string]*folder{},
 		owners:    map[string]owner{},
 		apart:     map[ID]bool{},
@@ -62,13 +65,24 @@ func NewFinder(options Options) *Finder {
 		pool:      pool{most: mostOpenFiles()},
 	}
 	for _, pattern := range options.Include {
-		f.routes = append(f.routes, routesOf(pattern)...)
+		f.include.add(pattern)
+		for _, r := range routesOf(pattern) {
+			f.addRoute(r)
+		}
 	}
 	for i := range f.buffers {
 		f.buffers[i] = make([]byte, printBytes+chunkBytes)
 	}
 	f.resolveRoots()
 	return f
+}
+
+// addRoute leaves out one that repeats the last, as those of a folder's files do.
+func (f *Finder) addRoute(r route) {
+	if n := len(f.routes); n > 0 && f.routes[n-1].root == r.root && slices.Equal(f.routes[n-1].steps, r.steps) {
+		return
+	}
+	f.routes = append(f.routes, r)
 }
 
 // search is one scan. A folder that has not changed costs it one system call.

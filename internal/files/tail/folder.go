@@ -143,7 +143,7 @@ func (f *Finder) fill(d *folder, entries []os.DirEntry) {
 			continue
 		}
 		n.link = link
-		n.included = matches(f.options.Include, path)
+		n.included = f.include.match(path)
 		n.wasIncluded = !n.included && n.rotated() && f.includes(filepath.Join(d.path, n.live))
 		if n.included || n.wasIncluded {
 			d.names = append(d.names, n)
@@ -155,7 +155,7 @@ func (f *Finder) fill(d *folder, entries []os.DirEntry) {
 }
 
 func (f *Finder) includes(path string) bool {
-	return matches(f.options.Include, path) && !matches(f.options.Exclude, path)
+	return f.include.match(path) && !matches(f.options.Exclude, path)
 }
 
 // of returns a log's files, oldest first.

@@ -113,9 +113,14 @@ func (r *Reader) Inputs(paths []string, stdin io.Reader) (inputs []os.FileInfo) 
 // WithPartners adds a job's .err to its .out, and the other way round. The cause of a death can be in either.
 func WithPartners(paths []string) []string {
 	all := slices.Clone(paths)
+	listed := map[string]bool{}
+	for _, path := range paths {
+		listed[path] = true
+	}
 	for _, path := range paths {
 		partner, isPaired := partnerOf(path)
-		if isPaired && isFile(path) && isFile(partner) && !slices.Contains(all, partner) {
+		if isPaired && !listed[partner] && isFile(partner) && isFile(path) {
+			listed[partner] = true
 			all = append(all, partner)
 		}
 	}

@@ -49,7 +49,7 @@ func (o *observer) Event(e *tracker.Event) {
 		r.newest().count(what.Key, what.Count, func() *Message { return exceptionMessage(what, m) })
 	case *tracker.Logged:
 		if what.Traceback == nil { // the tracker tells a death from its echoes, and sends the rest as exceptions
-			r.newest().count(what.Wording(), 1, func() *Message { return loggedMessage(what, m) })
+			r.newest().countLogged(what, m)
 		}
 	case tracker.RunSummary:
 		r.summarised = true

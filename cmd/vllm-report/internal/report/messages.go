@@ -18,12 +18,15 @@ const (
 	mostMessages = 100
 	// mostKeys bounds the engine's keys that are remembered. Many can lead to one message, once a client's text is taken out.
 	mostKeys = 4096
+	// mostKeysOfSource bounds those of one line of code, so that its flood costs little and hides no other's message.
+	mostKeysOfSource = 1000
 )
 
 // messages groups a run's warnings, errors and tracebacks.
 type messages struct {
 	byWording map[wording]*Message
 	byKey     map[uint64]*Message
+	keysOf    map[source]int
 	// others counts those for which there is no room.
 	others Message
 }
@@ -33,8 +36,15 @@ type wording struct {
 	source string
 }
 
+// source is the line of code that logged a message.
+type source struct {
+	file  string
+	line  int
+	level record.Level
+}
+
 func newMessages() messages {
-	return messages{byWording: map[wording]*Message{}, byKey: map[uint64]*Message{}}
+	return messages{byWording: map[wording]*Message{}, byKey: map[uint64]*Message{}, keysOf: map[source]int{}}
 }
 
 // exceptionMessage is nil for a repeat.
@@ -66,6 +76,19 @@ func (r *run) newest() *messages {
 		return &r.late
 	}
 	return &r.messages
+}
+
+func (all *messages) countLogged(l *tracker.Logged, at moment) {
+	key := l.Wording()
+	from := source{file: l.File, line: l.Line, level: l.Level}
+	if all.byKey[key] == nil && all.keysOf[from] == mostKeysOfSource {
+		all.others.Count++
+		return
+	}
+	if all.byKey[key] == nil && len(all.keysOf) < mostKeys {
+		all.keysOf[from]++
+	}
+	all.count(key, 1, func() *Message { return loggedMessage(l, at) })
 }
 
 // count calls first only for a key that is new, because redaction is costly.
