@@ -10,6 +10,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	_ "google.golang.org/grpc/encoding/gzip" // the exporter compresses
 
 	"github.com/otelcol-vllm/otelcol-vllm/internal/testutil/fakelog"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/testutil/harness"
