@@ -310,6 +310,11 @@ attributes:
     description: "The entry in the runbook, behind the option `runbook_url`."
     type: string
     requirement_level: conditionally_required
+  vllm.server.activity:
+    description: Whether a ready server's last stats lines showed work. Absent for a server that prints none.
+    type: string
+    enum: [busy, idle]
+    requirement_level: conditionally_required
   vllm.server.phase:
     description: Whether the server had been ready.
     type: string
@@ -390,6 +395,14 @@ metrics:
     gauge:
       value_type: double
     attributes: [gen_ai.request.model, vllm.engine.index]
+  vllm.device.count:
+    enabled: true
+    description: Devices that the last run's parallel sizes take on this node. Under Ray it includes those of workers on other nodes.
+    stability: alpha
+    unit: "{device}"
+    gauge:
+      value_type: int
+    attributes: [gen_ai.request.model]
   vllm.device.memory.rate:
     enabled: true
     description: "vLLM's estimate of memory traffic on each device, with `--enable-mfu-metrics`."
@@ -609,6 +622,16 @@ metrics:
     gauge:
       value_type: int
     attributes: [gen_ai.request.model, vllm.server.state]
+  vllm.server.time:
+    enabled: true
+    description: Seconds that the server spent in each state. While its log is silent, they are added once a minute.
+    stability: alpha
+    unit: s
+    sum:
+      value_type: int
+      monotonic: true
+      aggregation_temporality: cumulative
+    attributes: [gen_ai.request.model, vllm.server.state, vllm.server.activity]
   vllm.spec_decode.tokens:
     enabled: true
     description: Tokens of speculative decoding.

@@ -81,3 +81,12 @@ func TestMeasuredLatencyWins(t *testing.T) {
 	assert.Equal(t, 20, latency.Measured)
 	assert.InDelta(t, 10, *latency.RequestSeconds, 0.001)
 }
+
+// The true means are from that server's own /metrics.
+func TestLatencyOfARealServer(t *testing.T) {
+	latency := reportOf(t, "../../testdata/cases/health/load-saturated.log").Servers[0].Last().Latency
+	require.NotNil(t, latency)
+	assert.InEpsilon(t, 18.70, *latency.RequestSeconds, 0.02)
+	assert.InEpsilon(t, 12.62, *latency.QueueSeconds, 0.02)
+	assert.InEpsilon(t, 0.0799, *latency.TokenSeconds, 0.08)
+}

@@ -39,7 +39,7 @@ Output:
       --follow          print what happens as the logs grow, until Ctrl-C
       --compare         one row for each run, with the settings that differ
       --brief           only the verdicts
-      --all             more runs and messages, whole errors and tracebacks
+      --all             all notes, more runs and messages, whole errors
       --raw             errors as the log has them, with any prompt or key
       --color WHEN      auto, always or never
       --fail-on LIST    also exit with 1 on: condition, finding, info; or never

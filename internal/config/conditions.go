@@ -20,6 +20,10 @@ type ConditionsConfig struct {
 	StartupStuck   TimedConfig       `mapstructure:"startup_stuck"`
 	CrashLoop      CrashLoopConfig   `mapstructure:"crash_loop"`
 	Queueing       TimedConfig       `mapstructure:"queueing"`
+	Slowdown       SlowdownConfig    `mapstructure:"slowdown"`
+	Refusing       TimedConfig       `mapstructure:"refusing"`
+	DraftsRejected TimedConfig       `mapstructure:"drafts_rejected"`
+	UnevenEngines  TimedConfig       `mapstructure:"uneven_engines"`
 }
 
 // TimedConfig is a condition that is raised once its cause has held for a time.
@@ -33,6 +37,13 @@ type KVSaturatedConfig struct {
 	Enabled   bool          `mapstructure:"enabled"`
 	For       time.Duration `mapstructure:"for"`
 	Threshold float64       `mapstructure:"threshold"`
+}
+
+// SlowdownConfig adds how many times as long a token must take.
+type SlowdownConfig struct {
+	Enabled bool          `mapstructure:"enabled"`
+	For     time.Duration `mapstructure:"for"`
+	Factor  float64       `mapstructure:"factor"`
 }
 
 // CrashLoopConfig says how many unclean ends in a row are a loop.
@@ -60,6 +71,10 @@ func defaultConditions() ConditionsConfig {
 		StartupStuck:   TimedConfig{Enabled: true, For: 20 * time.Minute},
 		CrashLoop:      CrashLoopConfig{Enabled: true, Runs: 3},
 		Queueing:       TimedConfig{Enabled: true, For: 2 * time.Minute},
+		Slowdown:       SlowdownConfig{Enabled: true, For: 5 * time.Minute, Factor: 3},
+		Refusing:       TimedConfig{Enabled: true, For: 5 * time.Minute},
+		DraftsRejected: TimedConfig{Enabled: true, For: 5 * time.Minute},
+		UnevenEngines:  TimedConfig{Enabled: true, For: 2 * time.Minute},
 	}
 }
 
@@ -75,6 +90,11 @@ func (c *Config) checkConditions() error {
 		Positive("conditions.startup_stuck.for", when.StartupStuck.For, "20m"),
 		expect(when.CrashLoop.Runs > 0, "conditions.crash_loop.runs is %d: use a number above zero, such as 3", when.CrashLoop.Runs),
 		zeroOrPositive("conditions.queueing.for", when.Queueing.For, "2m"),
+		zeroOrPositive("conditions.slowdown.for", when.Slowdown.For, "5m"),
+		expect(when.Slowdown.Factor > 1 || !when.Slowdown.Enabled, "conditions.slowdown.factor is %v: use a number above 1, such as 3", when.Slowdown.Factor),
+		zeroOrPositive("conditions.refusing.for", when.Refusing.For, "5m"),
+		zeroOrPositive("conditions.drafts_rejected.for", when.DraftsRejected.For, "5m"),
+		zeroOrPositive("conditions.uneven_engines.for", when.UnevenEngines.For, "2m"),
 		c.checkFindings(),
 	)
 }

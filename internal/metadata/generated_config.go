@@ -107,6 +107,26 @@ func (ms *VllmDeviceComputeRateMetricConfig) Unmarshal(parser *confmap.Conf) err
 	return nil
 }
 
+// VllmDeviceCountMetricConfig provides config for the vllm.device.count metric.
+type VllmDeviceCountMetricConfig struct {
+	Enabled          bool `mapstructure:"enabled"`
+	enabledSetByUser bool
+}
+
+func (ms *VllmDeviceCountMetricConfig) Unmarshal(parser *confmap.Conf) error {
+	if parser == nil {
+		return nil
+	}
+
+	err := parser.Unmarshal(ms)
+	if err != nil {
+		return err
+	}
+
+	ms.enabledSetByUser = parser.IsSet("enabled")
+	return nil
+}
+
 // VllmDeviceMemoryRateMetricConfig provides config for the vllm.device.memory.rate metric.
 type VllmDeviceMemoryRateMetricConfig struct {
 	Enabled          bool `mapstructure:"enabled"`
@@ -607,6 +627,26 @@ func (ms *VllmServerStatusMetricConfig) Unmarshal(parser *confmap.Conf) error {
 	return nil
 }
 
+// VllmServerTimeMetricConfig provides config for the vllm.server.time metric.
+type VllmServerTimeMetricConfig struct {
+	Enabled          bool `mapstructure:"enabled"`
+	enabledSetByUser bool
+}
+
+func (ms *VllmServerTimeMetricConfig) Unmarshal(parser *confmap.Conf) error {
+	if parser == nil {
+		return nil
+	}
+
+	err := parser.Unmarshal(ms)
+	if err != nil {
+		return err
+	}
+
+	ms.enabledSetByUser = parser.IsSet("enabled")
+	return nil
+}
+
 // VllmSpecDecodeTokensMetricConfig provides config for the vllm.spec_decode.tokens metric.
 type VllmSpecDecodeTokensMetricConfig struct {
 	Enabled          bool `mapstructure:"enabled"`
@@ -694,6 +734,7 @@ type MetricsConfig struct {
 	VllmCacheHitRatio           VllmCacheHitRatioMetricConfig           `mapstructure:"vllm.cache.hit_ratio"`
 	VllmConditionActive         VllmConditionActiveMetricConfig         `mapstructure:"vllm.condition.active"`
 	VllmDeviceComputeRate       VllmDeviceComputeRateMetricConfig       `mapstructure:"vllm.device.compute.rate"`
+	VllmDeviceCount             VllmDeviceCountMetricConfig             `mapstructure:"vllm.device.count"`
 	VllmDeviceMemoryRate        VllmDeviceMemoryRateMetricConfig        `mapstructure:"vllm.device.memory.rate"`
 	VllmFindingActive           VllmFindingActiveMetricConfig           `mapstructure:"vllm.finding.active"`
 	VllmHTTPRequests            VllmHTTPRequestsMetricConfig            `mapstructure:"vllm.http.requests"`
@@ -719,6 +760,7 @@ type MetricsConfig struct {
 	VllmServerLastFailureTime   VllmServerLastFailureTimeMetricConfig   `mapstructure:"vllm.server.last_failure.time"`
 	VllmServerStarts            VllmServerStartsMetricConfig            `mapstructure:"vllm.server.starts"`
 	VllmServerStatus            VllmServerStatusMetricConfig            `mapstructure:"vllm.server.status"`
+	VllmServerTime              VllmServerTimeMetricConfig              `mapstructure:"vllm.server.time"`
 	VllmSpecDecodeTokens        VllmSpecDecodeTokensMetricConfig        `mapstructure:"vllm.spec_decode.tokens"`
 	VllmStartupDuration         VllmStartupDurationMetricConfig         `mapstructure:"vllm.startup.duration"`
 	VllmTokenThroughput         VllmTokenThroughputMetricConfig         `mapstructure:"vllm.token.throughput"`
@@ -740,6 +782,9 @@ func DefaultMetricsConfig() MetricsConfig {
 			Enabled: true,
 		},
 		VllmDeviceComputeRate: VllmDeviceComputeRateMetricConfig{
+			Enabled: true,
+		},
+		VllmDeviceCount: VllmDeviceCountMetricConfig{
 			Enabled: true,
 		},
 		VllmDeviceMemoryRate: VllmDeviceMemoryRateMetricConfig{
@@ -815,6 +860,9 @@ func DefaultMetricsConfig() MetricsConfig {
 			Enabled: true,
 		},
 		VllmServerStatus: VllmServerStatusMetricConfig{
+			Enabled: true,
+		},
+		VllmServerTime: VllmServerTimeMetricConfig{
 			Enabled: true,
 		},
 		VllmSpecDecodeTokens: VllmSpecDecodeTokensMetricConfig{

@@ -19,6 +19,8 @@ type (
 	TimedConfig = config.TimedConfig
 	// KVSaturatedConfig adds the share of the cache that counts as full.
 	KVSaturatedConfig = config.KVSaturatedConfig
+	// SlowdownConfig adds how many times as long a token must take.
+	SlowdownConfig = config.SlowdownConfig
 	// CrashLoopConfig says how many unclean ends in a row are a loop.
 	CrashLoopConfig = config.CrashLoopConfig
 	// FindingConfig switches one finding.

@@ -9,6 +9,7 @@ const (
 	MetricCacheHitRatio               = "vllm.cache.hit_ratio"
 	MetricConditionActive             = "vllm.condition.active"
 	MetricDeviceComputeRate           = "vllm.device.compute.rate"
+	MetricDeviceCount                 = "vllm.device.count"
 	MetricDeviceMemoryRate            = "vllm.device.memory.rate"
 	MetricFindingActive               = "vllm.finding.active"
 	MetricHTTPRequests                = "vllm.http.requests"
@@ -34,6 +35,7 @@ const (
 	MetricServerLastFailureTime       = "vllm.server.last_failure.time"
 	MetricServerStarts                = "vllm.server.starts"
 	MetricServerStatus                = "vllm.server.status"
+	MetricServerTime                  = "vllm.server.time"
 	MetricSpecDecodeTokens            = "vllm.spec_decode.tokens"
 	MetricStartupDuration             = "vllm.startup.duration"
 	MetricTokenThroughput             = "vllm.token.throughput"
@@ -119,6 +121,7 @@ const (
 	AttrRequestTiming              = "vllm.request.timing"
 	AttrRequestWaiting             = "vllm.request.waiting"
 	AttrRunbookURL                 = "vllm.runbook.url"
+	AttrServerActivity             = "vllm.server.activity"
 	AttrServerPhase                = "vllm.server.phase"
 	AttrServerState                = "vllm.server.state"
 	AttrSpecDecodeKind             = "vllm.spec_decode.kind"
@@ -160,6 +163,12 @@ var Metrics = map[string]*Metric{
 		Kind:        DoubleGauge,
 		Unit:        "{operation}/s",
 		Description: "vLLM's estimate of floating-point operations a second on each device, with `--enable-mfu-metrics`. Divide by the device's peak for MFU.",
+		Labels:      Labels{},
+	},
+	MetricDeviceCount: {
+		Kind:        IntGauge,
+		Unit:        "{device}",
+		Description: "Devices that the last run's parallel sizes take on this node. Under Ray it includes those of workers on other nodes.",
 		Labels:      Labels{},
 	},
 	MetricDeviceMemoryRate: {
@@ -311,6 +320,12 @@ var Metrics = map[string]*Metric{
 		Unit:        "{server}",
 		Description: "1 for the server's state, 0 for the others.",
 		Labels:      Labels{AttrServerState},
+	},
+	MetricServerTime: {
+		Kind:        Counter,
+		Unit:        "s",
+		Description: "Seconds that the server spent in each state. While its log is silent, they are added once a minute.",
+		Labels:      Labels{AttrServerState, AttrServerActivity},
 	},
 	MetricSpecDecodeTokens: {
 		Kind:        Counter,

@@ -57,6 +57,9 @@ func (e *Emitter) serverGauges(yield gaugeFunc) {
 	if start.MemoryBytes.Known && holdsMemory {
 		put(names.MetricModelMemory, "", float64(start.MemoryBytes.Value))
 	}
+	if server.Run.Devices > 0 {
+		put(names.MetricDeviceCount, "", float64(server.Run.Devices))
+	}
 	for _, phase := range tracker.TimedPhases {
 		if interval, ok := start.Phases[phase]; ok {
 			put(names.MetricStartupDuration, string(phase), interval.Took.Seconds())

@@ -28,6 +28,8 @@ type Finding struct {
 	AtStart bool `yaml:"at_start"`
 	// Foreign is set if the line is a library's, and lacks vLLM's header.
 	Foreign bool
+	// AtLeast is how many lines must match. Their number is then the fact `count`.
+	AtLeast int `yaml:"at_least"`
 	// Unless names the findings that say the same better, if the run has shown them first.
 	Unless []string
 }

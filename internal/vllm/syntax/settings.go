@@ -116,6 +116,22 @@ func (c *Config) readFact(key string, value scan.Text) {
 		}
 	case "kv_transfer_config":
 		c.Facts["kv_connector"] = "True"
+	case "data_parallel_size_local", "data_parallel_rank":
+		c.Facts[key] = value.Copy(limit.NameBytes)
+	case "host":
+		if slices.Contains([]string{"127.0.0.1", "localhost", "::1"}, pyrepr.Unquote(value, limit.NameBytes)) {
+			c.Facts["on_loopback"] = "True"
+		}
+	case "pooler_config":
+		c.Facts["pooling"] = "True"
+	case "runner", "task":
+		if slices.Contains([]string{"pooling", "embed", "embedding", "classify", "score", "reward"}, pyrepr.Unquote(value, limit.NameBytes)) {
+			c.Facts["pooling"] = "True"
+		}
+	case "enable_sleep_mode", "worker_extension_cls", "weight_transfer_config":
+		if text := pyrepr.Unquote(value, limit.NameBytes); text != "" && text != "False" {
+			c.Facts["takes_weights"] = "True"
+		}
 	case "api_key", "hf_token":
 		if slices.ContainsFunc(items(value), showsSecret) {
 			c.Facts[key+"_logged"] = "True"
@@ -123,10 +139,11 @@ func (c *Config) readFact(key string, value scan.Text) {
 	}
 }
 
-// showsSecret reports whether a value is a string that has not been masked.
+// showsSecret reports whether a value is a string that has not been masked. EMPTY is what vLLM's examples write for no key.
 func showsSecret(value scan.Text) bool {
 	isString := len(value) > 0 && pyrepr.IsQuote(value[0])
-	return isString && strings.Trim(pyrepr.Unquote(value, limit.NameBytes), "*") != ""
+	text := pyrepr.Unquote(value, limit.NameBytes)
+	return isString && strings.Trim(text, "*") != "" && text != "EMPTY"
 }
 
 // isHubName reports whether a model's name has the form owner/name, and so is no path or URL.

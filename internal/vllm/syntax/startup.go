@@ -42,6 +42,7 @@ type Startup struct {
 	MemoryBytes scan.Opt[int64]
 	// The KV cache's size is in Tokens, or on V0 in Blocks.
 	Tokens, Blocks int
+	Batch          BatchSpeed
 }
 
 // Bar is the count of an offline run's progress bar.
@@ -230,6 +231,9 @@ func parseMilestone(t scan.Text, m *Message) bool {
 	kind := milestoneOf(t, &m.Startup)
 	if kind == BatchRunning {
 		m.Startup.Bar = barOf(t)
+	}
+	if kind == BatchDone {
+		m.Startup.Batch = batchSpeed(t)
 	}
 	// A progress bar is overwritten in place, and a model's name may have been cut.
 	m.Whole = kind != Other && kind != BatchRunning && kind != LoadBegins

@@ -29,6 +29,7 @@ func (s *Server) nextDeadline() deadline {
 func (s *Server) moveTo(m *syntax.Message, o *Origin, step time.Duration) {
 	if step <= -time.Minute {
 		s.sink.Rewound(o.At)
+		s.Uptime = Uptime{}
 	}
 	if step > 0 && !s.Restarted && deadline(o.At.Unix()) < s.nextDeadline() {
 		return
@@ -57,6 +58,7 @@ func (s *Server) Settle(now time.Time) {
 func (s *Server) Advance(now time.Time) {
 	s.Requests.expire(now)
 	s.Engines.markOverdue(now)
+	s.Uptime.advance(s, now)
 	s.Conditions.onTime(now, nil)
 }
 

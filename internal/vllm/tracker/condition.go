@@ -53,14 +53,20 @@ type Conditions struct {
 
 // runConditions begin anew with each run, and are cleared at its end.
 type runConditions struct {
-	Queueing     queueing     `json:",omitzero"`
-	Stalled      stalled      `json:",omitzero"`
-	StartupStuck startupStuck `json:",omitzero"`
+	DraftsRejected draftsRejected `json:",omitzero"`
+	Queueing       queueing       `json:",omitzero"`
+	Refusing       refusing       `json:",omitzero"`
+	Slowdown       slowdown       `json:",omitzero"`
+	Stalled        stalled        `json:",omitzero"`
+	StartupStuck   startupStuck   `json:",omitzero"`
 }
 
 func (cs *Conditions) attach(s *Server) {
 	cs.server = s
-	cs.all = []condition{&cs.CrashLoop, kvSaturated{}, longGeneration{}, &cs.Queueing, &cs.Stalled, &cs.StartupStuck}
+	cs.all = []condition{
+		&cs.CrashLoop, &cs.DraftsRejected, kvSaturated{}, longGeneration{}, &cs.Queueing, &cs.Refusing, &cs.Slowdown,
+		&cs.Stalled, &cs.StartupStuck, unevenEngines{},
+	}
 }
 
 func (cs *Conditions) newRun() { cs.runConditions = runConditions{} }
@@ -179,6 +185,11 @@ func (cs *Conditions) describeCondition(c condition, change *ConditionChange) {
 	entry := catalogue.Condition(string(c.name()))
 	change.Advice = catalogue.Advise(entry.Advice, facts)
 	change.Evidence = catalogue.Advise(entry.Evidence, facts)
+	isQueue := c.name() == KVSaturated || c.name() == Queueing
+	if isQueue && holdsQueueAlone(cs.server, change.Engine) { // more capacity is not what it lacks
+		facts = facts.With(unevenEngines{}.facts(cs.server, change))
+		change.Advice = catalogue.Advise(catalogue.Condition(string(UnevenEngines)).Advice, facts)
+	}
 }
 
 // silenceUntil is the time since the last record, or zero if the next record shows that the process lives.

@@ -7,7 +7,7 @@ import (
 	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/record"
 )
 
-// LongGeneration is output that goes on and on with no new prompt.
+// LongGeneration is output that goes on and on with no new prompt, while no request ends.
 const LongGeneration Condition = "long_generation"
 
 type longGeneration struct{ plain }
@@ -19,7 +19,8 @@ func (longGeneration) enabled(cfg *config.ConditionsConfig) bool { return cfg.Lo
 func (c longGeneration) onReport(s *Server, e *Engine) {
 	r := &e.Report
 	onlyGenerates := r.GenerationRate > 0 && r.PromptRate == 0 && r.Running > 0
-	s.Conditions.followReports(c, e, onlyGenerates, s.cfg.Conditions.LongGeneration.For)
+	drains := r.Running < e.WasRunning
+	s.Conditions.followReports(c, e, onlyGenerates && !drains, s.cfg.Conditions.LongGeneration.For)
 }
 
 func (longGeneration) facts(_ *Server, c *ConditionChange) map[string]string {

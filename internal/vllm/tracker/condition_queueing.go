@@ -1,6 +1,7 @@
 package tracker
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"time"
@@ -26,6 +27,7 @@ type queueing struct {
 type queue struct {
 	Reported    time.Time
 	MostRunning int
+	MostKV      float64 `json:",omitzero"`
 	// Prompt and Generation are sums of rates.
 	Prompt, Generation float64
 }
@@ -54,6 +56,7 @@ func (c *queueing) extend(e *Engine) {
 	}
 	q.Reported = e.Reported
 	q.MostRunning = max(q.MostRunning, e.Report.Running)
+	q.MostKV = max(q.MostKV, e.Report.KV.Value)
 	q.Prompt += e.Report.PromptRate
 	q.Generation += e.Report.GenerationRate
 }
@@ -73,6 +76,7 @@ func (c *queueing) facts(s *Server, change *ConditionChange) map[string]string {
 	const prefillRatio = 10
 	queue := c.Queues[change.Engine.Index]
 	facts := map[string]string{"most_running": strconv.Itoa(queue.MostRunning)}
+	facts["kv_percent"] = strconv.Itoa(int(math.Round(100 * queue.MostKV)))
 	facts["fetches_kv"] = flag(change.Engine.Report.FetchesKV)
 	if s.Run.Arguments.Form == "" { // any limit may be the one that binds
 		return facts

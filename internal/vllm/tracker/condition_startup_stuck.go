@@ -21,7 +21,7 @@ type startupStuck struct {
 }
 
 func (*startupStuck) name() Condition                           { return StartupStuck }
-func (*startupStuck) level() record.Level                       { return record.Warning }
+func (*startupStuck) level() record.Level                       { return record.Error }
 func (*startupStuck) enabled(cfg *config.ConditionsConfig) bool { return cfg.StartupStuck.Enabled }
 
 // progress falls back on the last record for a saved state that has none.

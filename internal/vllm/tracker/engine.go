@@ -40,7 +40,9 @@ type Engine struct {
 	// Report is the latest stats line, from Reported, which is zero before the first.
 	Report   syntax.StatsLine
 	Reported time.Time
-	Capacity scan.Opt[int]
+	// WasRunning is from the report before.
+	WasRunning int `json:",omitzero"`
+	Capacity   scan.Opt[int]
 	// Gauges are those of the lines that followed Report.
 	Gauges []syntax.Measure
 	// Overdue is set once the report that follows any with traffic has failed to come. The process may be gone.
@@ -97,6 +99,7 @@ func (es *Engines) report(line *syntax.StatsLine, o *Origin) (*Engine, time.Time
 	}
 	previous, previousAt := e.Report, e.Reported
 	e.Report, e.Reported = *line, o.At
+	e.WasRunning = previous.Running
 	e.Gauges = e.Gauges[:0]
 	e.Overdue = false
 	// Deferred is printed only when it is above zero.
@@ -172,6 +175,7 @@ func (es *Engines) markOverdue(now time.Time) {
 func (es *Engines) countDrafts(e *Engine, drafted, accepted int) {
 	es.server.sink.Count(names.MetricSpecDecodeTokens, e, names.Labels{"drafted"}, float64(drafted))
 	es.server.sink.Count(names.MetricSpecDecodeTokens, e, names.Labels{"accepted"}, float64(accepted))
+	es.server.Conditions.DraftsRejected.onDrafts(es.server, e, drafted, accepted)
 }
 
 // growth returns what a running total has gained. One that fell began again.

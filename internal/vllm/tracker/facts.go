@@ -65,6 +65,9 @@ func (s *Server) learnFacts(line string) {
 	facts := s.cfg.Rules.Learn(line, s.Facts(), s.Redaction.Secrets)
 	s.Run.Accelerator = facts.Accelerator
 	s.Run.Figures = facts.Figures
+	if s.Run.Saw.Args || s.Run.Start.EngineProcess.Known {
+		s.Run.Devices = s.countDevices()
+	}
 }
 
 // runFacts returns Facts, and those that only findings and conditions use.

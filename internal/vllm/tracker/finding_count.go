@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/record"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/rules"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/syntax"
 )
@@ -20,6 +19,8 @@ const (
 	serverErrors       = "server_errors"
 	debugLogging       = "debug_logging"
 	lowDraftAcceptance = "low_draft_acceptance"
+	noStats            = "no_stats"
+	mostlyRefused      = "mostly_refused"
 	smallKVCache       = "small_kv_cache"
 )
 
@@ -27,6 +28,15 @@ const (
 type counts struct {
 	Posts, ServerErrors, Refusals  int
 	Preemptions, Drafted, Accepted int
+	Corrupted                      int `json:",omitzero"`
+	// Served and Refused count the requests for the engine, and Recoveries those that were served after a refusal.
+	Served, Recoveries int     `json:",omitzero"`
+	Refused            refused `json:",omitzero"`
+	LastRefused        bool    `json:",omitzero"`
+	// ContextLength is the one that refusals name.
+	ContextLength string `json:",omitzero"`
+	// Lines counts those of the findings that need several.
+	Lines map[string]int `json:",omitzero"`
 }
 
 // The thresholds. The entries' text in the runbook states them.
@@ -36,6 +46,8 @@ const (
 	manyRequestsPct = 5
 	enoughDrafted   = 10_000
 	lowAcceptedPct  = 20
+	mostRequestsPct = 80
+	manyRecoveries  = 3
 )
 
 // inMessage looks for findings in a message that has been applied.
@@ -52,9 +64,10 @@ func (f *Findings) inMessage(m *syntax.Message, o *Origin) {
 		f.countReport(&m.Stats, o.At)
 	case kind == syntax.Access:
 		f.countResponse(&m.Access, o.At)
+		f.countAnswer(&m.Access, o.At)
 	case kind.IsRequest():
 		if len(m.Request.Fields) > 0 && !f.has(promptsLogged) && m.Request.ShowsContent() {
-			f.foundByCount(promptsLogged, o.At, figuresOf(1, 1))
+			f.found(rules.Found{Finding: f.server.cfg.Rules.Finding(promptsLogged), Figures: map[string]string{"count": "1"}}, o.At)
 		}
 	case kind == syntax.Preempted:
 		f.Counts.Preemptions = max(f.Counts.Preemptions, m.Companion.Preemptions)
@@ -69,8 +82,9 @@ func (f *Findings) inMessage(m *syntax.Message, o *Origin) {
 }
 
 func (f *Findings) countReport(line *syntax.StatsLine, at time.Time) {
-	if line.Corrupted > 0 && !f.has(nanValues) {
-		f.foundByCount(nanValues, at, figuresOf(line.Corrupted, line.Corrupted))
+	if line.Corrupted > 0 {
+		f.Counts.Corrupted += line.Corrupted
+		f.foundByCount(nanValues, at)
 	}
 	if line.Preemptions.Value > 0 {
 		f.Counts.Preemptions += line.Preemptions.Value
@@ -79,8 +93,8 @@ func (f *Findings) countReport(line *syntax.StatsLine, at time.Time) {
 }
 
 func (f *Findings) checkPreemptions(at time.Time) {
-	if n := f.Counts.Preemptions; n >= manyPreemptions && !f.has(preemptions) {
-		f.foundByCount(preemptions, at, figuresOf(n, n))
+	if f.Counts.Preemptions >= manyPreemptions {
+		f.foundByCount(preemptions, at)
 	}
 }
 
@@ -93,28 +107,52 @@ func (f *Findings) countResponse(line *syntax.AccessLine, at time.Time) {
 		return
 	}
 	f.Counts.ServerErrors++
-	if areMany(f.Counts.ServerErrors, f.Counts.Posts) && !f.has(serverErrors) {
-		f.foundByCount(serverErrors, at, figuresOf(f.Counts.ServerErrors, f.Counts.Posts))
+	if areMany(f.Counts.ServerErrors, f.Counts.Posts) {
+		f.foundByCount(serverErrors, at)
 	}
 }
 
-// inTraceback counts a traceback if it refuses a request as too long.
-func (f *Findings) inTraceback(b *record.Block) {
-	if f.server.Status != Ready || f.has(contextRefusals) {
+// countAnswer finds a server that refuses most requests and serves some in between. One that serves none has the condition Refusing.
+func (f *Findings) countAnswer(line *syntax.AccessLine, at time.Time) {
+	if !f.server.countsAsAnswer(line) {
 		return
 	}
-	entry := f.server.cfg.Rules.Finding(contextRefusals)
-	// What follows the first exception can be a client's text.
-	groups, ok := entry.TryException(b.Lead, b.Chain[0].Type, b.Chain[0].Text)
-	if !ok {
+	c := &f.Counts
+	wasRefused := c.LastRefused
+	c.LastRefused = line.Status >= http.StatusBadRequest
+	if c.LastRefused {
+		c.Refused.addStatus(line.Status)
+	} else {
+		c.Served++
+	}
+	if wasRefused && !c.LastRefused {
+		c.Recoveries++
+	}
+	areMost := c.Refused.All >= 2*manyRequests && c.Refused.All*100 >= (c.Refused.All+c.Served)*mostRequestsPct
+	if areMost && c.Recoveries >= manyRecoveries {
+		f.foundByCount(mostlyRefused, at)
+	}
+}
+
+// countRefusal counts a traceback by its reason. Only that of a request which is too long names the context length.
+func (f *Findings) countRefusal(reason refusalReason, contextLength string, at time.Time) {
+	c := &f.Counts
+	c.Refused.addReason(reason)
+	if reason != tooLong {
 		return
 	}
-	f.Counts.Refusals++
-	total := max(f.Counts.Posts+1, f.Counts.Refusals) // this request's access line is still to come
-	if areMany(f.Counts.Refusals, total) {
-		figures := figuresOf(f.Counts.Refusals, total)
-		figures["max_model_len"] = groups["max_model_len"]
-		f.foundByCount(contextRefusals, b.Time, figures)
+	c.Refusals++
+	c.ContextLength = contextLength
+	if areMany(c.Refusals, c.Posts+1) { // this request's access line is still to come
+		f.foundByCount(contextRefusals, at)
+	}
+}
+
+// countLine counts a line of a finding that needs several.
+func (f *Findings) countLine(entry *rules.Finding, at time.Time) {
+	put(&f.Counts.Lines, entry.Name, f.Counts.Lines[entry.Name]+1)
+	if f.Counts.Lines[entry.Name] >= entry.AtLeast {
+		f.foundByCount(entry.Name, at)
 	}
 }
 
@@ -129,21 +167,56 @@ func (f *Findings) countAcceptance(line *syntax.Companion, at time.Time) {
 	sums.Drafted += line.Drafted
 	sums.Accepted += line.Accepted
 	isLow := sums.Drafted >= enoughDrafted && sums.Accepted*100 < sums.Drafted*lowAcceptedPct
-	if isLow && !f.has(lowDraftAcceptance) {
-		f.foundByCount(lowDraftAcceptance, at, figuresOf(sums.Accepted, sums.Drafted))
+	if isLow {
+		f.foundByCount(lowDraftAcceptance, at)
 	}
 }
 
-func figuresOf(n, total int) map[string]string {
-	return map[string]string{
-		"count":   strconv.Itoa(n),
-		"total":   strconv.Itoa(total),
-		"percent": fmt.Sprintf("%.1f", 100*float64(n)/float64(total)),
+// tally returns a counted finding's figures as they stand, or nil for any other finding.
+func (f *Findings) tally(name, period string) map[string]string {
+	c := &f.Counts
+	figures := map[string]string{"period": period}
+	count, total := c.Lines[name], 0
+	switch name {
+	case nanValues:
+		count = c.Corrupted
+	case preemptions:
+		count = c.Preemptions
+	case serverErrors:
+		count, total = c.ServerErrors, c.Posts
+	case lowDraftAcceptance:
+		count, total = c.Accepted, c.Drafted
+	case contextRefusals:
+		count, total = c.Refusals, max(c.Posts, c.Refusals)
+		figures["max_model_len"] = c.ContextLength
+	case mostlyRefused:
+		count, total = c.Refused.All, c.Refused.All+c.Served
+		figures["refusal_advice"] = c.Refused.advice(f.server)
 	}
+	if count+total == 0 {
+		return nil
+	}
+	figures["count"] = strconv.Itoa(count)
+	if total > 0 {
+		figures["total"] = strconv.Itoa(total)
+		figures["percent"] = fmt.Sprintf("%.1f", 100*float64(count)/float64(total))
+	}
+	return figures
 }
 
-func (f *Findings) foundByCount(name string, at time.Time, figures map[string]string) {
+func (f *Findings) foundByCount(name string, at time.Time) {
 	if !f.has(name) {
-		f.found(rules.Found{Finding: f.server.cfg.Rules.Finding(name), Figures: figures}, at)
+		f.found(rules.Found{Finding: f.server.cfg.Rules.Finding(name), Figures: f.tally(name, "so far")}, at)
 	}
+}
+
+// Final words a counted finding with the figures of the whole run. It returns "" for any other finding.
+func (f *Findings) Final(name string) (evidence string) {
+	figures := f.tally(name, "in this run")
+	if figures == nil {
+		return ""
+	}
+	catalogue := f.server.cfg.Rules
+	evidence, _ = catalogue.Explain(rules.Found{Finding: catalogue.Finding(name), Figures: figures}, f.server.runFacts())
+	return evidence
 }

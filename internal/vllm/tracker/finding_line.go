@@ -24,7 +24,7 @@ func (f *Findings) observe(t *Text, o *Origin) {
 		return
 	}
 	if own && t.Level == record.Debug {
-		f.foundByCount(debugLogging, o.At, nil)
+		f.foundByCount(debugLogging, o.At)
 	}
 	line := rules.Line{Level: levelNames[t.Level], Foreign: f.HasHeaders && !own}
 	inStart := f.mayBeInStart(o.At)
@@ -38,7 +38,11 @@ func (f *Findings) observe(t *Text, o *Origin) {
 	}
 	if inStart || t.Level >= record.Warning {
 		for _, found := range s.cfg.Rules.Find(line, s.runFacts) {
-			f.found(s.Redaction.redactFound(found), o.At)
+			if found.Finding.AtLeast > 0 {
+				f.countLine(found.Finding, o.At)
+			} else {
+				f.found(s.Redaction.redactFound(found), o.At)
+			}
 		}
 	}
 }

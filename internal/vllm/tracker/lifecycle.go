@@ -31,6 +31,7 @@ func (s *Server) take(e Evidence) {
 		return
 	}
 	was := s.Status
+	s.Uptime.beforeMove(s, step)
 	s.leave(step)
 	s.Status = statusAfter[step.move]
 	s.arrive(step, was)
@@ -180,6 +181,7 @@ func (s *Server) Close() {
 		s.Requests.endRun(s.Last)
 	}
 	s.Requests.abandonAll()
+	s.Uptime.count(s, s.Last)
 	s.tell(s.Last, s.Summary())
 }
 

@@ -142,6 +142,12 @@ func (s *Server) batch(full bool, bar syntax.Bar, at time.Time) {
 	}
 }
 
+func (r *Run) noteBatch(b syntax.BatchSpeed) {
+	if b.Seconds > r.LongestBatch.Seconds {
+		r.LongestBatch = b
+	}
+}
+
 // isIdleScript reports whether the run is a script's that has no batch under way. Such a script ends without a word.
 func (s *Server) isIdleScript() bool {
 	return s.Status == Ready && s.offline() && !s.Run.Topology.BatchOpen

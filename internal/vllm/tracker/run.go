@@ -35,6 +35,11 @@ type Run struct {
 	Arguments            Arguments         `json:",omitzero"`
 	MaxLogLen, BlockSize scan.Opt[int64]   `json:",omitzero"`
 
+	// Devices is how many the run takes on this node, or 0 if the log has not told.
+	Devices int `json:",omitzero"`
+	// LongestBatch is that of an offline run.
+	LongestBatch syntax.BatchSpeed `json:",omitzero"`
+
 	// StatsClock is when the first stats window opened.
 	StatsClock time.Time `json:",omitzero"`
 	// LastOwnRecord is the time of the start's latest record that is surely this run's.

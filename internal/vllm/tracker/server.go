@@ -60,6 +60,7 @@ type Server struct {
 	Conditions Conditions
 	Findings   Findings
 	Redaction  Redaction
+	Uptime     Uptime `json:",omitzero"`
 
 	Context `json:"-"`
 	// writer is the process of the record in hand, unless that is a stats, access or request line.
@@ -150,6 +151,7 @@ func (s *Server) applyRare(m *syntax.Message, o *Origin) {
 		s.readyLine(o.At)
 	case kind == syntax.BatchRunning, kind == syntax.BatchDone:
 		s.batch(kind == syntax.BatchDone, m.Startup.Bar, o.At)
+		s.Run.noteBatch(m.Startup.Batch)
 	case kind == syntax.WorkTold:
 		s.workTold(o.At)
 	case kind.IsStop():
@@ -180,6 +182,7 @@ func (s *Server) report(line *syntax.StatsLine, o *Origin) {
 		s.wakeIfWorking(o.At)
 	}
 	s.serving(o.At)
+	s.Uptime.count(s, o.At)
 	e, previous := s.Engines.report(line, o)
 	if e == nil {
 		return
@@ -198,6 +201,7 @@ func (s *Server) access(a syntax.AccessLine, o *Origin) {
 	}
 	s.Conditions.Stalled.onAccess(s, a, o)
 	s.controlCall(a, o.At)
+	s.Conditions.Refusing.onResponse(s, &a, o)
 	s.sink.Responded(a, o.Stamp)
 }
 

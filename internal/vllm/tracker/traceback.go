@@ -14,7 +14,7 @@ func (s *Server) Traceback(b *record.Block) {
 	writer := s.writer
 	s.writer = Process{Name: b.Process, PID: b.PID}
 	s.traceback(b)
-	s.Findings.inTraceback(b)
+	s.noteRefusal(b)
 	s.writer = writer
 }
 

@@ -200,6 +200,7 @@ func runFacts(r *report.Run) (list facts) {
 	list.add("Traffic", trafficText(&r.Traffic))
 	list.add("Latency", latencyText(r.Latency))
 	list.add("Peak load", peakText(r.Peak))
+	list = append(list, capacityFacts(r)...)
 	list.add("Conditions", conditionsText(r))
 	var findings []string
 	for _, f := range r.Findings {
@@ -238,7 +239,7 @@ func trafficText(t *report.Traffic) string {
 		parts = append(parts, fmt.Sprintf("%s (%s)", words.Count(total, "named request"), list))
 	}
 	if t.InputTokens+t.OutputTokens > 0 {
-		parts = append(parts, fmt.Sprintf("about %s tokens in and %s out", words.Estimate(t.InputTokens), words.Estimate(t.OutputTokens)))
+		parts = append(parts, tokensText(t))
 	}
 	if t.Preemptions > 0 {
 		parts = append(parts, words.Count(t.Preemptions, "preemption"))

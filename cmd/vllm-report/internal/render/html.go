@@ -30,6 +30,7 @@ func HTML(w io.Writer, r *report.Report, o Options) error {
 		first = nil
 		table = compare(sweep.Of(r, o.Paths))
 	}
+	others, notes := o.withoutNotes(otherVerdicts(r, first))
 	page, err := template.New("page").Funcs(template.FuncMap{
 		"style":        func() template.CSS { return template.CSS(styleSheet) },
 		"options":      func() Options { return o },
@@ -38,7 +39,8 @@ func HTML(w io.Writer, r *report.Report, o Options) error {
 		"only":         facts.only,
 		"except":       facts.except,
 		"lead":         func() *lead { return first },
-		"others":       func() []*report.Verdict { return otherVerdicts(r, first) },
+		"others":       func() []*report.Verdict { return others },
+		"notes":        func() string { return notes },
 		"isOpen":       func(v *report.Verdict) bool { return slices.Contains(open, v) && !o.Compare },
 		"comparison":   func() *comparison { return table },
 		"breakable":    func(name string) []string { return strings.SplitAfter(name, "_") },

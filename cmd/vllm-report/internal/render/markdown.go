@@ -57,14 +57,17 @@ func (m *markdown) verdicts() {
 	for _, v := range open {
 		m.verdict(v)
 	}
-	if len(rest) == 0 {
-		return
+	rest, notes := m.withoutNotes(rest)
+	if len(rest) > 0 {
+		m.folded(words.Count(len(rest), "more verdict"), func() {
+			for _, v := range rest {
+				m.verdict(v)
+			}
+		})
 	}
-	m.folded(words.Count(len(rest), "more verdict"), func() {
-		for _, v := range rest {
-			m.verdict(v)
-		}
-	})
+	if notes != "" {
+		m.block(inline(notes))
+	}
 }
 
 func (m *markdown) verdict(v *report.Verdict) {

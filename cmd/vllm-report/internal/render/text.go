@@ -37,8 +37,12 @@ func Text(w io.Writer, r *report.Report, o Options) error {
 	if len(r.Servers) > 1 {
 		t.serverTable(r)
 	}
-	for _, v := range r.Verdicts {
+	shown, notes := o.withoutNotes(r.Verdicts)
+	for _, v := range shown {
 		t.verdict(r, v)
+	}
+	if notes != "" {
+		t.heading(report.Info, notes)
 	}
 	if !o.Brief {
 		for _, s := range r.Servers {

@@ -1,9 +1,8 @@
 package report
 
 import (
-	"slices"
-
 	"github.com/otelcol-vllm/otelcol-vllm/internal/engine/stream"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/record"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/rules"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/tracker"
 )
@@ -17,9 +16,9 @@ type Alarms struct {
 	Finding, InfoFinding bool
 }
 
-// isGrave reports whether a condition means that the server does not serve.
-func isGrave(condition tracker.Condition) bool {
-	return slices.Contains([]tracker.Condition{"stalled", "crash_loop", "startup_stuck"}, condition)
+// conditionLevel is the level of the condition's event. An error means that the server does not serve.
+func conditionLevel(c *tracker.ConditionChange) Level {
+	return map[record.Level]Level{record.Error: Error, record.Warning: Warn, record.Info: Info}[c.Level]
 }
 
 func (a *Alarms) note(e *tracker.Event) {
@@ -29,7 +28,7 @@ func (a *Alarms) note(e *tracker.Event) {
 	case *tracker.ConditionChange:
 		if what.Raised {
 			a.Condition = true
-			a.Failure = a.Failure || isGrave(what.Name)
+			a.Failure = a.Failure || conditionLevel(what) == Error
 		}
 	case *tracker.Finding:
 		if what.Entry.Level == rules.Warn {

@@ -128,10 +128,11 @@ func (s *Server) Level() Level {
 // Level is that of the gravest thing that happened to the run, but for findings.
 func (r *Run) Level() Level {
 	grave := slices.ContainsFunc(r.Conditions, func(c *Condition) bool { return c.Level == Error })
+	troubled := slices.ContainsFunc(r.Conditions, func(c *Condition) bool { return c.Level == Warn })
 	switch {
 	case r.Outcome == Failed, grave:
 		return Error
-	case r.Outcome == Vanished, r.Outcome == Starting, r.silence != nil, len(r.Conditions) > 0:
+	case r.Outcome == Vanished, r.Outcome == Starting, r.silence != nil, troubled:
 		return Warn
 	}
 	return OK

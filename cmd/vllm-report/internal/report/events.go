@@ -57,6 +57,7 @@ func (o *observer) Event(e *tracker.Event) {
 		if what.Status == "" {
 			r.Outcome = cmp.Or(r.Outcome, Unknown)
 		}
+		r.sumUp(e.Server)
 	}
 }
 
@@ -170,10 +171,7 @@ func (o *observer) changeCondition(r *run, change *tracker.ConditionChange, m mo
 		}
 		return
 	}
-	c := &Condition{Name: name, Level: Warn, Evidence: change.Evidence, Remedy: o.builder.remedy(change.Advice, name), Time: m.at, Place: m.place}
-	if isGrave(change.Name) {
-		c.Level = Error
-	}
+	c := &Condition{Name: name, Level: conditionLevel(change), Evidence: change.Evidence, Remedy: o.builder.remedy(change.Advice, name), Time: m.at, Place: m.place}
 	o.raised[name] = c
 	o.builder.judgeCondition(o.server, r.Run, c)
 	if len(r.Conditions) < mostConditions {

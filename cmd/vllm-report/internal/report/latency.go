@@ -51,6 +51,8 @@ func (m *mean) add(value float64) {
 	m.count++
 }
 
+func (m mean) value() float64 { return m.sum / float64(m.count) }
+
 func (w *waits) addSeconds(state string, seconds float64) {
 	if state == "running" {
 		w.runningSeconds += seconds
@@ -108,7 +110,7 @@ func (r *run) latency() *Latency {
 	// Some versions log the end of a chat and not of a completion. An estimate of all beats a measure of some.
 	measuresAll := float64(w.durations.count) >= (1-smallShare)*float64(w.named)
 	if w.durations.isResolved() && (measuresAll || l.RequestSeconds == nil) {
-		l.RequestSeconds = seconds(w.durations.sum / float64(w.durations.count))
+		l.RequestSeconds = seconds(w.durations.value())
 		l.Measured = w.durations.count
 	}
 	if l == (Latency{}) {

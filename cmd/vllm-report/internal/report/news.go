@@ -73,7 +73,11 @@ func (t *teller) Event(e *tracker.Event) {
 		t.addVerdict("failed", cmp.Or(r.Failure.Fingerprint, r.Failure.Type), func() *Verdict { return failureVerdict(r) })
 	case *tracker.Finding:
 		found := r.Findings[len(r.Findings)-1]
-		t.addVerdict("finding", found.Name, func() *Verdict { return findingVerdict(found) })
+		if found.Level == Info {
+			t.add(at, Info, "finding", found.Name)
+		} else {
+			t.addVerdict("finding", found.Name, func() *Verdict { return findingVerdict(found) })
+		}
 	case *tracker.ConditionChange:
 		t.noteCondition(what, at)
 	}

@@ -51,6 +51,7 @@ type run struct {
 	busy      step
 	arguments map[string]string
 	waits     waits
+	usage     usage
 	// last is the time and position of the latest record that is surely this run's.
 	last     time.Time
 	position record.Position
@@ -132,6 +133,7 @@ func (o *observer) closeRun(outcome Outcome) {
 	r.Throughput = r.busy.rates()
 	r.Arguments = argumentsOf(r.arguments)
 	r.Latency = r.latency()
+	r.Capacity = r.capacity()
 	r.Traffic.InputTokens = math.Round(r.Traffic.InputTokens)
 	r.Traffic.OutputTokens = math.Round(r.Traffic.OutputTokens)
 	r.sortMessages()
@@ -187,6 +189,7 @@ func (o *observer) countRound() {
 	*r.peak = r.peak.raisedTo(o.round.load)
 	r.busy.addIfBusy(o.round.load)
 	r.waits.addRound(o.round.load)
+	r.usage.addRound(o.round.at, o.round.load)
 	o.timeline.add(o.round.at, o.round.load)
 	o.round = round{}
 }
@@ -196,12 +199,15 @@ func (o *observer) Count(metric string, _ *tracker.Engine, labels names.Labels, 
 	r := o.run()
 	traffic := &r.Traffic
 	switch {
+	case metric == names.MetricServerTime:
+		r.usage.addSeconds(labels[1], n)
 	case metric == names.MetricRequestTime:
 		r.waits.addSeconds(labels[0], n)
 	case metric == names.MetricRequestPreemptions:
 		traffic.Preemptions += int(n)
 	case metric == names.MetricTokenUsage && labels[0] == "input":
 		traffic.InputTokens += n
+		traffic.InputLacksHits = labels[1] == "computed"
 	case metric == names.MetricTokenUsage:
 		traffic.OutputTokens += n
 	}

@@ -138,7 +138,8 @@ type Run struct {
 	// Throughput is nil if no stats line shows work.
 	Throughput *Rates `json:"throughput,omitempty"`
 	// Latency is nil if the log gives too little for a good figure.
-	Latency *Latency `json:"latency,omitempty"`
+	Latency  *Latency  `json:"latency,omitempty"`
+	Capacity *Capacity `json:"capacity,omitempty"`
 	// Peak is nil if the run has no stats line.
 	Peak       *Load        `json:"peak,omitempty"`
 	Failure    *Failure     `json:"failure,omitempty"`
@@ -181,7 +182,9 @@ type Traffic struct {
 	Requests     map[string]int `json:"requests,omitempty"`
 	InputTokens  float64        `json:"input_tokens"`
 	OutputTokens float64        `json:"output_tokens"`
-	Preemptions  int            `json:"preemptions,omitempty"`
+	// InputLacksHits is set if InputTokens leaves out those that came from the prefix cache.
+	InputLacksHits bool `json:"input_lacks_hits,omitempty"`
+	Preemptions    int  `json:"preemptions,omitempty"`
 }
 
 // Rates are the means of the stats lines that show work, in tokens a second.

@@ -44,6 +44,10 @@ var titles = map[string]string{
 	"kv_saturated":    "the KV cache was full",
 	"queueing":        "requests waited in the queue",
 	"long_generation": "a generation ran for very long",
+	"slowdown":        "the server became several times slower",
+	"refusing":        "every request was refused",
+	"drafts_rejected": "drafted tokens are not accepted",
+	"uneven_engines":  "one engine held the queue",
 }
 
 var capitals = map[string]string{

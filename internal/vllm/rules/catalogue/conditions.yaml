@@ -34,7 +34,11 @@ conditions:
     summary: Requests wait although the KV cache has room
     evidence: "Requests have waited for {held} while the KV cache had room: {report}."
     advice:
-      - - Running requests are at the limit of {sequence_limit}. Raise --max-num-seqs from {sequence_limit}, which slows each request a little, or add a replica.
+      - - say: "Running requests are at the limit of {sequence_limit}, and the KV cache reaches {kv_percent}%, so more at once would be preempted. Add a replica, or enlarge the cache before the limit."
+          when: {kv_percent: ">= 75"}
+        - say: "Running requests stop at {default_limit}, and the KV cache reaches {kv_percent}%, so more at once would be preempted. Add a replica, or enlarge the cache before the limit."
+          when: {kv_percent: ">= 75"}
+        - Running requests are at the limit of {sequence_limit}. Raise --max-num-seqs from {sequence_limit}, which slows each request a little, or add a replica.
         - Running requests stop at {default_limit}, which is a default of --max-num-seqs. Set it higher, which slows each request a little, or add a replica.
         - say: Requests wait while their KV cache comes from elsewhere. Look at the prefill servers, the KV connector and the network between them.
           when: {fetches_kv: known}
@@ -58,7 +62,7 @@ conditions:
 
       | The log shows | Limit | Change |
       |---|---|---|
-      | The highest `Running` is the limit in the arguments, or a default: 128, 256 or 1024 | Sequences | Raise `--max-num-seqs` |
+      | The highest `Running` is the limit in the arguments, or a default: 128, 256 or 1024 | Sequences | Raise `--max-num-seqs`. If the cache is 75% full, add replicas |
       | `Deferred` requests, with LoRA | Adapters in one batch | Raise `--max-loras` |
       | `KV fetch`, or `Deferred` requests with a KV connector | KV transfer | The prefill side or the connector |
       | The finding `small_kv_cache` | Probably room for the next prompt | Lower `--max-model-len` |
@@ -66,6 +70,93 @@ conditions:
       | None of these, or the log lacks the start | Not known | Add replicas |
 
       A batch job that sends all its requests at once raises this too, and is working as meant.
+
+  - name: uneven_engines
+    summary: One data-parallel engine holds the queue while others have room
+    evidence: "Engine {engine} has held a queue for {held}, while {light} of the {others} other engines had little to do: {report}."
+    advice:
+      - "The load is uneven: requests wait for engine {engine} while other engines have room, so fix the balancing before adding capacity."
+      - If a router or the X-data-parallel-rank header picks the engine, spread its sessions or prefixes. If vLLM picks it, try a newer version, or balance over one server for each rank.
+    runbook: |
+      Requests have waited for one engine for `conditions.uneven_engines.for`. Meanwhile at least half of the other engines had
+      no queue, and at most half of its running requests and KV cache use. The condition clears when that ends.
+
+      A request stays on the engine that it was given to. Routing by session or prefix sends a busy client's requests all to
+      one engine. vLLM's own balancer counts requests and not their length, so a few long ones can fill an engine's cache.
+      `kv_saturated` and `queueing` give this advice too when their engine is the only busy one.
+
+  - name: slowdown
+    summary: At a like load, tokens take several times as long as before
+    evidence: "For {held}, a token has taken about {token_ms} ms, where this run took {usual_token_ms} ms at a like load: {report}."
+    advice:
+      - - {say: "Drafted tokens are no longer accepted, which can explain it: see drafts_rejected.", when: {drafts_rejected: known}}
+        - {say: "Check first whether draft acceptance has fallen.", when: {drafts: known}}
+      - - Look in {device_monitor} for throttled clocks and for another process on the device.
+        - Look for throttled clocks and for another process on the device.
+      - Check the container's CPU throttling, and whether clients began to ask for structured output, logprobs or adapters. If none explains it, save a py-spy dump of the engine and restart it.
+    runbook: |
+      For `conditions.slowdown.for`, an engine's tokens have taken `conditions.slowdown.factor` times as long as they did earlier
+      in this run at a like load. The time for a token is the running requests over the output rate, in groups of six stats lines.
+
+      A load is like an earlier one if it has from half to one and a half times its running requests, at most one and a half times
+      the KV cache for each, and at most a quarter more prompt tokens. So a bigger batch, longer contexts or more prefill raise
+      nothing. Nor does a server that was slow from its start, or one whose batch grew because it became slow: that shows as a
+      queue. The condition clears when the speed returns, the load changes or the engine goes idle.
+
+      1. Look at the device's clocks, temperature and power limit, and for another process on it. With several devices, one slow one holds up all.
+      2. Look at the container's CPU throttling. The engine needs a whole core, and so does each worker.
+      3. Ask what clients changed. Structured output, logprobs and LoRA adapters cost time that the stats line does not show.
+      4. If a restart cures it, save a `py-spy dump` of the engine first, for a report to vLLM.
+
+  - name: refusing
+    summary: Every request is answered with an error
+    evidence:
+      - - {say: "The first {count} requests were all answered with an error, and none has been served.", when: {never_served: known}}
+        - "{count} requests in a row were answered with an error, and the engine served nobody meanwhile."
+      - /health still answers 200.
+    advice:
+      - - say: The model has no chat template. Start with --chat-template and the model's template file, or serve its instruct variant. A base model takes /v1/completions.
+          when: {no_template: known}
+        - say: The requests are longer than the context. Raise --max-model-len from {max_model_len} if the model and the KV cache allow it, or have clients send shorter prompts or a lower max_tokens.
+          when: {too_long: known}
+        - say: The requests are longer than the context. Raise --max-model-len if the model and the KV cache allow it, or have clients send shorter prompts or a lower max_tokens.
+          when: {too_long: known}
+        - say: "The status is 401: clients send no key, or another than the server's --api-key or VLLM_API_KEY. Give both sides the same key."
+          when: {unauthorized: known}
+        - say: "The status is 404: clients most likely ask for another model's name. Have them ask for {served_model}, or add their name to --served-model-name. If the name is right, this model does not serve that route."
+          when: {not_found: known}
+        - say: "The status is 404: clients most likely ask for another model's name. Have them use one that /v1/models lists, or add theirs to --served-model-name. If the name is right, this model does not serve that route."
+          when: {not_found: known}
+        - say: The server fails on each request. Read the run's first exception event, or the first traceback in the log.
+          when: {failed: known}
+        - The log does not give the reason, but each response's body does. Send one such request by hand and read it. Common reasons are a prompt that is too long, a missing chat template and tools that are not enabled.
+    runbook: |
+      Ten requests in a row for generation or pooling got a status of 400 or above, and the server has served nobody since its start,
+      or for `conditions.refusing.for`. Where a saved log shows no time passing, 30 in a row on an idle engine are enough. One bad client on
+      a server that serves others raises nothing. The condition clears when a request is served, or 10 minutes after the last refusal.
+
+      | Status | The log shows | Change |
+      |---|---|---|
+      | 400 | `default chat template is no longer allowed` | Give `--chat-template`, or serve an instruct model |
+      | 400 | `maximum context length is` | Raise `--max-model-len`, or send less |
+      | 400 | Nothing, as in newer versions | Read the reason in a response's body |
+      | 401 | | Give clients the server's key |
+      | 404 | | Ask for a name that `/v1/models` lists, or add it to `--served-model-name` |
+      | 5xx | A traceback | Read the first one |
+
+  - name: drafts_rejected
+    summary: Speculative decoding has next to no token accepted
+    evidence:
+      - "Of the last {drafted} drafted tokens, over {held} or more, {accepted} were accepted."
+      - Before that, {usual_percent}% were.
+    advice:
+      - - {say: "Drafts were accepted earlier in this run, so the drafter's state may be broken. Check that answers still make sense, and restart the server.", when: {usual_percent: ">= 10"}}
+        - Check that the draft model was made for this model, and that its weights were loaded.
+      - Until drafts are accepted they only cost time, so serve without speculative decoding if it recurs.
+    runbook: |
+      Under 1% of an engine's drafted tokens were accepted in every stats interval for `conditions.drafts_rejected.for`, after the
+      first 1,000 of them. Requests still get 200, at less than the speed of a server with no drafts. A sudden fall to zero can also mean
+      that the model itself computes NaNs, so read some answers. The condition clears when drafts are accepted again.
 
   - name: stalled
     summary: The engine has work and moves no token
@@ -108,8 +199,8 @@ conditions:
       - It may be a long answer. If not, have the client set max_tokens, and check that --chat-template and the stop tokens are the model's own.
       - Without max_tokens it can go on up to the --max-model-len of {max_model_len}.
     runbook: |
-      Tokens have been generated for `conditions.long_generation.for` with no new prompt. It may be a long answer, or a model
-      that repeats itself until the context is full. It shows only on a quiet server. Do not page on it.
+      Tokens have been generated for `conditions.long_generation.for` with no new prompt, and no request has ended. It may be a long answer,
+      or a model that repeats itself until the context is full. It shows only on a quiet server. Do not page on it.
 
       If such answers are not wanted, have clients set `max_tokens`, and check that the chat template and stop tokens are the
       model's own. Closing the client's connection aborts the request.

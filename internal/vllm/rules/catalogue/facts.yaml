@@ -22,6 +22,11 @@ facts:
   - {text: '^Model loading took (?P<weights_gib>\d+(?:\.\d)?)\d* Gi?B', source: vllm}
   - {text: '^Loading model weights took (?P<weights_gib>\d+(?:\.\d)?)\d* GB', source: vllm, removed: 0.8.0}
   - {text: '^Available KV cache memory: (?P<kv_cache_gib>-?[\d.]+) GiB', source: vllm}
+  - {text: '^model weights take .* reserved for KV Cache is (?P<reserved_kv_gib>[\d.]+)GiB', source: vllm, removed: 0.11.0}
+  - {text: '^the current vLLM instance can use .* = (?P<budget_gib>[\d.]+)GiB', source: vllm, removed: 0.11.0}
+  - {text: '^Free memory on device .* Desired GPU memory utilization is \([\d.]+, (?P<budget_gib>[\d.]+) GiB', source: vllm}
+  - {text: '^Using (?:AttentionBackendEnum\.)?(?P<attention_in_use>[A-Z][A-Z0-9_]{3,40}) (?:attention backend|backend\.)'}
+  - {text: '^Using (?P<attention_in_use>(?:Flash ?|Flex|Triton |Rocm |ROCmFlash|Aiter Flash )Attention|FlashInfer|FlashMLA|Triton MLA|XFormers|Torch SDPA) backend(?: on V1 engine)?\.'}
   - {text: 'as specified by kv_cache_memory_bytes', set: {fixed_cache_size: "yes"}, source: vllm}
   - {text: '^Maximum concurrency for [\d,]+ tokens per request: (?P<full_requests>[\d.]+)x', source: vllm}
   - {text: '\bnnodes(?:'': |=)(?P<nodes>\d+)'}

@@ -4,7 +4,7 @@
 # The facts that the receiver supplies to findings and conditions.
 given: [
   log_level, release_build, http_server, engine_line, args_line, eager_asked, role, weights_seconds, weights_gib_per_second,
-  count, total, percent,
+  count, total, percent, period, refusal_advice, pooling, takes_weights, on_loopback,
   device_config, load_format, trust_remote_code, revision_pinned, model_on_hub, cpu_offload_gb, disable_log_stats,
   api_key_logged, hf_token_logged, enable_lora, max_loras, kv_connector, kv_cache_memory_bytes, max_num_batched_tokens,
 ]
@@ -22,7 +22,7 @@ findings:
     summary: The model computes NaNs, so its output is wrong
     match:
       - {text: '^NaN in (?:\w{1,40} ){0,3}\w{1,40}', when: {log_level: warning}}
-    evidence: "A stats line counts {count} corrupted requests."
+    evidence: "The stats lines count {count} corrupted requests {period}."
     advice:
       - - {say: "float16 overflows easily: start with --dtype bfloat16, if the device has it.", when: {dtype: float16|half}}
         - {say: "The data type is {dtype} already, so suspect a kernel: try another build or version of vLLM.", when: {dtype: bfloat16|float32}}
@@ -100,12 +100,12 @@ findings:
         advises: --api-server-count 1
 
   - name: small_kv_cache
-    level: warn
+    level: info
     summary: The KV cache holds under two full requests, so a long one blocks the rest
     at_start: true
     match:
       - text: '^(?:\w+ KV cache size: [\d,]+ tokens, )?Maximum concurrency for (?P<max_model_len>[\d,]+) tokens per request: (?P<concurrency>[\d.]+)x'
-        when: {concurrency: < 2, max_num_seqs: not 1}
+        when: {concurrency: < 2, max_num_seqs: not 1, pooling: not known}
         source: vllm
     advice:
       - Lower --max-model-len from {max_model_len} to what clients need.
@@ -123,7 +123,7 @@ findings:
   - name: preemptions
     level: warn
     summary: Requests are preempted, so work is done twice
-    evidence: The log counts {count} preemptions in this run.
+    evidence: The log counts {count} preemptions {period}.
     advice:
       - - Lower --max-num-seqs from {max_num_seqs}, so that no more requests begin than the KV cache can finish.
         - Lower --max-num-seqs, so that no more requests begin than the KV cache can finish.
@@ -176,10 +176,11 @@ findings:
     summary: Any client can put the engine to sleep or reset it
     at_start: true
     match:
-      - {text: '^SECURITY WARNING: Development endpoints are enabled', source: vllm}
+      - {text: '^SECURITY WARNING: Development endpoints are enabled', when: {on_loopback: not known}, source: vllm}
     advice: Unset VLLM_SERVER_DEV_MODE. If you need sleep mode, let only its controller reach those routes.
     runbook: |
       Routes such as `/sleep`, `/reset_prefix_cache` and `/collective_rpc` are open, and the API key does not guard them.
+      A server that listens only on loopback is not reported.
     examples: ["SECURITY WARNING: Development endpoints are enabled! This should NOT be used in production!"]
 
   - name: insecure_serialization
@@ -202,7 +203,7 @@ findings:
         text: '\A[\w.]+Error: (?:''max_tokens'' or ''max_completion_tokens'' is too large: \d+\. )?This (?:model''s )?maximum context length is (?P<max_model_len>\d{1,9}) tokens'
       - after: ^Error in preprocessing prompt inputs
         text: '\A[\w.]+Error: You passed \d+ input [\w .,''()]{1,120} context length is only (?P<max_model_len>\d{1,9}) tokens'
-    evidence: "{count} requests were over the context length, of {total} POST requests."
+    evidence: "{count} requests were over the context length, of {total} POST requests {period}."
     advice:
       - - Raise --max-model-len from {max_model_len}, if the model and the KV cache allow it.
         - Raise --max-model-len, if the model and the KV cache allow it.
@@ -214,14 +215,73 @@ findings:
   - name: server_errors
     level: warn
     summary: Many requests fail while the server lives on
-    evidence: "{count} of {total} POST requests got a 5xx status."
+    evidence: "{count} of {total} POST requests got a 5xx status {period}."
     advice: Read the run's first exception event, or the first traceback in the log. vllm.http.requests shows which route fails.
     runbook: |
       Reported at 10 responses of 500 or above that are also 5% of the run's POST requests. Responses after a death or a
       stop has begun do not count. Common causes are a chat template, a tool parser, or media that cannot be fetched.
 
-  - name: untuned_moe_kernel
+  - name: mostly_refused
     level: warn
+    summary: Most requests are answered with an error
+    unless: [context_refusals, server_errors]
+    evidence: "{count} of {total} requests for the engine got a status of 400 or above {period}."
+    advice:
+      - - "{refusal_advice}"
+        - vllm.http.requests shows the route and the status, and the body of a response gives the reason.
+    runbook: |
+      Reported at 20 refusals that are also 80% of the run's requests for generation or pooling, while others are served in between.
+      It may be one client that retries. [`refusing`](#refusing) lists the reasons, and is raised if nobody is served.
+
+  - name: broken_grammar
+    level: warn
+    summary: Structured answers break their grammar, and still get status 200
+    at_least: 3
+    match:
+      - {text: '^Failed to advance FSM for request ', when: {log_level: error}, source: vllm}
+      - {text: '^Unexpected: grammar rejected tokens ', when: {log_level: error|warning}, source: vllm}
+    evidence: "{count} lines {period} say that a request's grammar rejected a token."
+    advice:
+      - Have clients validate structured output and tool calls, which may be cut off or invalid.
+      - Check that the reasoning and tool parsers are the model's own. Then try without speculative decoding, or with the guidance back end for structured output.
+    runbook: |
+      Reported from the third such line. The model produced a token that the request's JSON schema or grammar forbids, often a special
+      token of a tool call or of its reasoning. Older versions go on without the constraint, and newer ones end the request early.
+    examples:
+      - {text: Failed to advance FSM for request chatcmpl-5d1e for tokens 2127. Please file an issue., facts: {log_level: error}}
+
+  - name: expired_kv_blocks
+    level: warn
+    summary: Decode servers read KV blocks that had expired, so answers with status 200 may be wrong
+    at_least: 1
+    match:
+      - {text: '^Potentially invalid KV blocks for unrecognized request ', when: {log_level: error}, source: vllm}
+    evidence: "The log counts {count} such reads {period}."
+    advice:
+      - Find out why decode servers fetch so late, such as a queue there or a slow network.
+      - Give them longer before blocks have expired, with kv_lease_duration in kv_connector_extra_config, or VLLM_NIXL_ABORT_REQUEST_TIMEOUT in versions with no lease.
+    runbook: |
+      A prefill server keeps a request's KV blocks only for a time. These were fetched after it had freed them, when they may have held
+      another request's data.
+    examples:
+      - {text: Potentially invalid KV blocks for unrecognized request chatcmpl-5d1e were retrieved by a decode worker., facts: {log_level: error}}
+
+  - name: unread_kv_blocks
+    level: warn
+    summary: Prefilled KV blocks expire before a decode server reads them
+    at_least: 10
+    unless: [expired_kv_blocks]
+    match:
+      - {text: '^Releasing expired KV blocks for request ', when: {log_level: warning}, source: vllm}
+    evidence: "The log counts {count} expired requests {period}."
+    advice: Check that the decode servers are up, have no long queue and reach this one, and that the proxy passes each request on. Until blocks have expired, they fill this server's cache.
+    runbook: |
+      Reported from the tenth such line, since a client that leaves between prefill and decode causes one too. The prefill was wasted.
+    examples:
+      - {text: Releasing expired KV blocks for request chatcmpl-5d1e which were retrieved by 0 decode worker(s), facts: {log_level: warning}}
+
+  - name: untuned_moe_kernel
+    level: info
     summary: The MoE kernel is not tuned for this model and device
     match:
       - {text: '^Using default MoE config', source: vllm}
@@ -236,7 +296,7 @@ findings:
       - {text: "Using default MoE config. Performance might be sub-optimal!", facts: {version: 0.10.2}, advises: VLLM_TUNED_CONFIG_FOLDER}
 
   - name: untuned_quant_kernel
-    level: warn
+    level: info
     summary: The block-quantized matrix kernel is not tuned for this device
     match:
       - {text: '^Using default W8A8 Block (?P<number_format>FP8|INT8) kernel config', source: vllm}
@@ -290,7 +350,7 @@ findings:
       - {text: --block-size 8 precluded higher-priority backend(s) FLASH_ATTN., advises: Drop --block-size}
 
   - name: v0_fallback
-    level: warn
+    level: info
     summary: vLLM fell back to its older engine, which 0.11 removes
     at_start: true
     match:
@@ -313,8 +373,10 @@ findings:
     summary: The model runs on Transformers' code, which can be slower and lack features
     at_start: true
     match:
-      - {text: '^(?P<architecture>\w{1,80}) has no vLLM implementation, falling back to Transformers', source: vllm}
-    advice: Use a vLLM whose list of supported models has {architecture}, if there is one.
+      - {text: '^(?:Transformers\w{0,60}|(?P<missing_model>\w{1,80})) has no vLLM implementation, falling back to Transformers', source: vllm}
+    advice:
+      - - Use a vLLM whose list of supported models has {missing_model}, if there is one.
+        - Use a vLLM whose list of supported models has the architecture in the model's config.json, if there is one.
     runbook: |
       This version of vLLM has no code of its own for the architecture. New models often get it a few releases later.
     examples: ["KestrelForCausalLM has no vLLM implementation, falling back to Transformers implementation."]
@@ -365,7 +427,7 @@ findings:
     examples: ["gpu-a:733:733 [0] NCCL INFO Channel 00/0 : 1[0] -> 0[0] [receive] via NET/Socket/0"]
 
   - name: no_gpu_p2p
-    level: warn
+    level: info
     summary: The GPUs cannot reach each other directly, and talk through the host
     at_start: true
     match:
@@ -425,13 +487,15 @@ findings:
     level: warn
     summary: The weights are random, and so is the output
     match:
-      - when: {load_format: dummy}
+      - when: {load_format: dummy, args_line: known, takes_weights: not known}
     evidence: The config has load_format=dummy.
     advice: Drop --load-format dummy, unless this is a benchmark or a trainer sends the real weights later.
     runbook: |
-      The server starts fast and answers every request with status 200, but it never read the checkpoint.
+      The server starts fast and answers every request with status 200, but it never read the checkpoint. A trainer starts
+      vLLM so and sends the real weights later. So this is reported only if the log has the arguments, and they have no sleep mode,
+      worker extension or weight transfer.
     examples:
-      - facts: {load_format: dummy}
+      - facts: {load_format: dummy, args_line: "True"}
 
   - name: cast_to_float16
     level: info
@@ -450,7 +514,7 @@ findings:
   - name: low_draft_acceptance
     level: info
     summary: Most drafted tokens are thrown away
-    evidence: "{percent}% of {total} drafted tokens were accepted."
+    evidence: "{percent}% of {total} drafted tokens were accepted {period}."
     advice: Lower num_speculative_tokens, or use a drafter that suits this traffic. Compare the speed with speculative decoding off.
     runbook: |
       Reported when under 20% of a run's drafted tokens were accepted, from 10,000 drafted on. Each rejected token
@@ -503,7 +567,7 @@ findings:
     summary: The model's own sampling defaults apply to requests that set none
     at_start: true
     match:
-      - {text: '^Default (?:vLLM )?sampling parameters have been overridden', source: vllm}
+      - {text: '^Default (?:vLLM )?sampling parameters have been overridden', when: {pooling: not known}, source: vllm}
     advice:
       - They are usually what the model's makers recommend.
       - For vLLM's neutral defaults, start with --generation-config vllm.
@@ -517,7 +581,7 @@ findings:
     summary: Top-p and top-k sampling run in plain PyTorch
     at_start: true
     match:
-      - {text: ^FlashInfer is not available\. Falling back to the PyTorch-native implementation, source: vllm, removed: 0.11.1}
+      - {text: ^FlashInfer is not available\. Falling back to the PyTorch-native implementation, when: {pooling: not known}, source: vllm, removed: 0.11.1}
     advice: Install flashinfer-python in the image, if requests use top_p or top_k.
     runbook: |
       PyTorch's version sorts the whole vocabulary at each step, which shows with large batches. Greedy requests are not affected.

@@ -34,6 +34,11 @@ markers:
     - frame: '^(uvicorn/protocols/|fastapi/routing)|^vllm/entrypoints/\S*serving\S*\.py:(create_|_preprocess|_validate|_normalize|render|\w+_generator)'
     - VLLMValidationError|This model's maximum context length is
 
+  # A chat was refused because the model has no template.
+  no_chat_template:
+    - {text: '\AAs of transformers v4\.44, default chat template is no longer allowed', source: vllm}
+    - '\ACannot use (chat template functions|apply_chat_template\(\)) because tokenizer\.chat_template is not set'
+
   # A line or an error that only a start gives.
   of_start:
     - (EngineCore|WorkerProc|Engine process) failed to start|(Engine core|WorkerProc) initialization failed|validation errors? for \w+Config
@@ -100,6 +105,7 @@ wrappers:
 # While a server serves, quoted text and unusual words are taken out of errors, since they may be a client's.
 # These openings are Python's and PyTorch's own words, with names from code, and stay as they are.
 phrases:
+  - '\AAs of transformers v4\.44, default chat template is no longer allowed'
   - '\A(type object |module )?''[\w.]+( object)?''( object)? has no attribute ''\w+''(\. Did you mean: ''\w+''\?)?'
   - '\A''_OpNamespace'' ''\w+'' object has no attribute ''\w+'''
   - '\A''[\w.]+'' object (is not (callable|iterable|subscriptable|reversible|a mapping)|cannot be interpreted as an integer|does not support item \w+)'

@@ -34,6 +34,69 @@ resourceMetrics:
                   timeUnixNano: "2000000"
               isMonotonic: true
             unit: '{start}'
+          - description: Seconds that the server spent in each state. While its log is silent, they are added once a minute.
+            name: vllm.server.time
+            sum:
+              aggregationTemporality: 2
+              dataPoints:
+                - asInt: "60"
+                  attributes:
+                    - key: gen_ai.request.model
+                      value:
+                        stringValue: acme/tiny-8b
+                    - key: vllm.server.state
+                      value:
+                        stringValue: failed
+                  startTimeUnixNano: "1000000"
+                  timeUnixNano: "2000000"
+                - asInt: "79"
+                  attributes:
+                    - key: gen_ai.request.model
+                      value:
+                        stringValue: acme/tiny-8b
+                    - key: vllm.server.state
+                      value:
+                        stringValue: starting
+                  startTimeUnixNano: "1000000"
+                  timeUnixNano: "2000000"
+                - asInt: "60"
+                  attributes:
+                    - key: gen_ai.request.model
+                      value:
+                        stringValue: acme/tiny-8b
+                    - key: vllm.server.state
+                      value:
+                        stringValue: stopped
+                  startTimeUnixNano: "1000000"
+                  timeUnixNano: "2000000"
+                - asInt: "51"
+                  attributes:
+                    - key: gen_ai.request.model
+                      value:
+                        stringValue: acme/tiny-8b
+                    - key: vllm.server.activity
+                      value:
+                        stringValue: busy
+                    - key: vllm.server.state
+                      value:
+                        stringValue: ready
+                  startTimeUnixNano: "1000000"
+                  timeUnixNano: "2000000"
+                - asInt: "45"
+                  attributes:
+                    - key: gen_ai.request.model
+                      value:
+                        stringValue: acme/tiny-8b
+                    - key: vllm.server.activity
+                      value:
+                        stringValue: idle
+                    - key: vllm.server.state
+                      value:
+                        stringValue: ready
+                  startTimeUnixNano: "1000000"
+                  timeUnixNano: "2000000"
+              isMonotonic: true
+            unit: s
           - description: Tokens, rebuilt from the logged rates. An estimate, not for billing.
             name: vllm.token.usage
             sum:
@@ -564,6 +627,17 @@ resourceMetrics:
                   timeUnixNano: "1000000"
             name: vllm.model.memory
             unit: By
+          - description: Devices that the last run's parallel sizes take on this node. Under Ray it includes those of workers on other nodes.
+            gauge:
+              dataPoints:
+                - asInt: "1"
+                  attributes:
+                    - key: gen_ai.request.model
+                      value:
+                        stringValue: acme/tiny-8b
+                  timeUnixNano: "1000000"
+            name: vllm.device.count
+            unit: '{device}'
           - description: Duration of the latest start and its phases.
             gauge:
               dataPoints:
@@ -651,6 +725,15 @@ resourceMetrics:
                         stringValue: acme/tiny-8b
                     - key: vllm.condition.name
                       value:
+                        stringValue: drafts_rejected
+                  timeUnixNano: "1000000"
+                - asInt: "0"
+                  attributes:
+                    - key: gen_ai.request.model
+                      value:
+                        stringValue: acme/tiny-8b
+                    - key: vllm.condition.name
+                      value:
                         stringValue: kv_saturated
                   timeUnixNano: "1000000"
                 - asInt: "0"
@@ -678,6 +761,24 @@ resourceMetrics:
                         stringValue: acme/tiny-8b
                     - key: vllm.condition.name
                       value:
+                        stringValue: refusing
+                  timeUnixNano: "1000000"
+                - asInt: "0"
+                  attributes:
+                    - key: gen_ai.request.model
+                      value:
+                        stringValue: acme/tiny-8b
+                    - key: vllm.condition.name
+                      value:
+                        stringValue: slowdown
+                  timeUnixNano: "1000000"
+                - asInt: "0"
+                  attributes:
+                    - key: gen_ai.request.model
+                      value:
+                        stringValue: acme/tiny-8b
+                    - key: vllm.condition.name
+                      value:
                         stringValue: stalled
                   timeUnixNano: "1000000"
                 - asInt: "0"
@@ -688,6 +789,15 @@ resourceMetrics:
                     - key: vllm.condition.name
                       value:
                         stringValue: startup_stuck
+                  timeUnixNano: "1000000"
+                - asInt: "0"
+                  attributes:
+                    - key: gen_ai.request.model
+                      value:
+                        stringValue: acme/tiny-8b
+                    - key: vllm.condition.name
+                      value:
+                        stringValue: uneven_engines
                   timeUnixNano: "1000000"
             name: vllm.condition.active
             unit: '{condition}'

@@ -1,0 +1,90 @@
+package tracker
+
+import (
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/otelcol-vllm/otelcol-vllm/internal/metadata/names"
+)
+
+// Uptime counts a server's seconds by its state.
+type Uptime struct {
+	// Counted is the time up to which that has been done.
+	Counted time.Time `json:",omitzero"`
+}
+
+// count gives the time up to at to the state that the server is in. It comes before each change of that state.
+func (u *Uptime) count(s *Server, at time.Time) {
+	if s.Dating != nil && s.Dating.Past { // nor is the silence after such lines counted
+		u.Counted = time.Time{}
+		return
+	}
+	if u.Counted.IsZero() || s.Status == "" {
+		u.Counted = at
+		return
+	}
+	if seconds := between(u.Counted, at).Seconds(); seconds > 0 {
+		u.Counted = at
+		s.sink.Count(names.MetricServerTime, nil, names.Labels{string(s.Status), s.activity()}, seconds)
+	}
+}
+
+// beforeMove counts the time up to a change of the status. Nothing shows when a run vanished, so its last silence is left out.
+func (u *Uptime) beforeMove(s *Server, step step) {
+	if step.move == begin && s.Alive() {
+		u.count(s, s.Last)
+		if step.at.After(u.Counted) {
+			u.Counted = time.Time{}
+		}
+	}
+	u.count(s, step.at)
+}
+
+// advance counts silence. It does so by the minute, since a server whose totals change must be saved.
+func (u *Uptime) advance(s *Server, now time.Time) {
+	if !s.Muted && now.Sub(u.Counted) >= time.Minute {
+		u.count(s, now)
+	}
+}
+
+// activity is the value of `vllm.server.activity`, or empty if the server is not ready or prints no stats.
+func (s *Server) activity() string {
+	switch {
+	case s.Status != Ready:
+		return ""
+	case !s.Engines.areIdle():
+		return "busy"
+	case s.Engines.Load.Known:
+		return "idle"
+	case s.Run.Role == Offline, s.Run.Role == Headless, s.Run.Began.IsZero(), s.Findings.has(noStats):
+		return ""
+	}
+	return "idle"
+}
+
+// areIdle reports whether no engine's last report shows work.
+func (es *Engines) areIdle() bool {
+	return !slices.ContainsFunc(es.List, func(e *Engine) bool { return e.hasWork() || moving(&e.Report) })
+}
+
+// countDevices returns how many the run's settings take on this node.
+func (s *Server) countDevices() int {
+	run := &s.Run
+	if run.Accelerator == "cpu" {
+		return 0
+	}
+	size := func(name string) int { return max(1, int(s.numberFact(name))) }
+	engines := size("data_parallel_size")
+	each := size("tensor_parallel_size") * size("pipeline_parallel_size")
+	if nodes := size("nodes"); nodes > 1 {
+		return max(1, engines*each/nodes)
+	}
+	if local, err := strconv.Atoi(run.Facts["data_parallel_size_local"]); err == nil {
+		return local * each
+	}
+	if run.Facts["data_parallel_rank"] != "" { // a balancer outside has one server for each rank
+		return each
+	}
+	return engines * each
+}
