@@ -28,7 +28,7 @@ resource_attributes:
     type: string
     enabled: true
   k8s.container.name:
-    description: The container in a pod log's path, or in a `kubectl logs --prefix` prefix.
+    description: The container in a pod log's path, or in a prefix of `kubectl logs` or `stern`.
     type: string
     enabled: true
   k8s.namespace.name:
@@ -36,7 +36,7 @@ resource_attributes:
     type: string
     enabled: true
   k8s.pod.name:
-    description: The pod in a pod log's path, or in a `kubectl logs --prefix` prefix.
+    description: The pod in a pod log's path, or in a prefix of `kubectl logs` or `stern`.
     type: string
     enabled: true
   k8s.pod.uid:
@@ -65,6 +65,10 @@ resource_attributes:
     enabled: true
   vllm.server.role:
     description: "`headless`, `offline`, `prefill` or `decode`. Absent for an ordinary server."
+    type: string
+    enabled: true
+  vllm.workload.name:
+    description: "What was deployed: a pod's name less what its controller added, a Compose service, a container or a systemd unit."
     type: string
     enabled: true
 
@@ -155,6 +159,10 @@ attributes:
     description: Which limit or fault caused the skip.
     type: string
     enum: [line_length, traceback_length, json_depth, open_requests, engines, series, servers, exceptions, unreadable_file, refused, unfinished_lines]
+  slurm.job.id:
+    description: "The Slurm job that failed."
+    type: string
+    requirement_level: conditionally_required
   vllm.advice:
     description: "What to do, in at most 400 characters, with the log's own figures and only flags that this vLLM version has."
     type: string
@@ -165,8 +173,12 @@ attributes:
     enum: [prefix, cpu_prefix, external_prefix, multimodal]
     requirement_level: required
   vllm.changes:
-    description: "How the version, the settings and the startup phases differ from the last good start, one difference to an item."
+    description: "How the version, the settings and the startup phases differ from the last good start of the server, or else of its workload, one difference to an item."
     type: slice
+    requirement_level: conditionally_required
+  vllm.changes.text:
+    description: "`vllm.changes` on one line, of at most 400 characters."
+    type: string
     requirement_level: conditionally_required
   vllm.compile_cache.hit:
     description: "Whether all compiled graphs came from the cache."
@@ -253,6 +265,11 @@ attributes:
     description: "The change that the advice puts first, as `--flag=value`, `--flag` or `NAME=value`. Set them all, in place of any earlier value. Absent where a person must choose."
     type: slice
     requirement_level: conditionally_required
+  vllm.failure.role:
+    description: "`witness` for a node that only saw a peer go or time out, else `origin`."
+    type: string
+    enum: [origin, witness]
+    requirement_level: conditionally_required
   vllm.finding.level:
     description: "`warn` if most operators would act, `info` if it is often intended."
     type: string
@@ -262,6 +279,10 @@ attributes:
     description: "The finding. The runbook lists them."
     type: string
     requirement_level: required
+  vllm.group.id:
+    description: "Equal on every node of one multi-node server, and different for its replicas. Absent on a single node."
+    type: string
+    requirement_level: conditionally_required
   vllm.kv_cache.utilization:
     description: KV cache use, from 0 to 1, in the report that decided a condition.
     type: double
@@ -269,6 +290,14 @@ attributes:
   vllm.lora.name:
     description: The LoRA adapter's name.
     type: string
+    requirement_level: conditionally_required
+  vllm.process.name:
+    description: "The process that failed first, such as `Worker_PP1_TP3`."
+    type: string
+    requirement_level: conditionally_required
+  vllm.rank:
+    description: "That process's global rank."
+    type: int
     requirement_level: conditionally_required
   vllm.record.kind:
     description: The family of the record. `unparsed` starts like a known message and then does not fit.
@@ -324,6 +353,14 @@ attributes:
     description: The server's state.
     type: string
     enum: [starting, ready, stopped, failed]
+    requirement_level: required
+  vllm.setting.name:
+    description: "`version`, `model`, or one of the arguments that `vllm.changes` compares."
+    type: string
+    requirement_level: required
+  vllm.setting.value:
+    description: "The setting as the log has it."
+    type: string
     requirement_level: required
   vllm.spec_decode.kind:
     description: Tokens that the draft proposed, or those of them that were accepted.
@@ -386,7 +423,7 @@ metrics:
     unit: "{condition}"
     gauge:
       value_type: int
-    attributes: [gen_ai.request.model, vllm.condition.name]
+    attributes: [gen_ai.request.model, vllm.condition.name, vllm.group.id]
   vllm.device.compute.rate:
     enabled: true
     description: "vLLM's estimate of floating-point operations a second on each device, with `--enable-mfu-metrics`. Divide by the device's peak for MFU."
@@ -577,6 +614,14 @@ metrics:
     gauge:
       value_type: int
     attributes: [gen_ai.request.model]
+  vllm.server.diagnosis.time:
+    enabled: true
+    description: "When the latest failure happened, and when each condition that holds was raised, as Unix time. Its attributes bring the advice and the culprit to an alert."
+    stability: alpha
+    unit: "s"
+    gauge:
+      value_type: int
+    attributes: [gen_ai.request.model, vllm.condition.name, error.type, vllm.failure.cause, vllm.failure.action, vllm.failure.role, vllm.group.id, vllm.process.name, vllm.rank, vllm.advice, vllm.runbook.url, vllm.changes.text, slurm.job.id]
   vllm.server.exceptions:
     enabled: true
     description: Tracebacks outside a failure, repeats included.
@@ -596,7 +641,7 @@ metrics:
       value_type: int
       monotonic: true
       aggregation_temporality: cumulative
-    attributes: [gen_ai.request.model, error.type, vllm.server.phase, vllm.failure.cause, vllm.failure.action]
+    attributes: [gen_ai.request.model, error.type, vllm.server.phase, vllm.failure.cause, vllm.failure.action, vllm.failure.role, vllm.group.id]
   vllm.server.last_failure.time:
     enabled: true
     description: "When the series of `vllm.server.failures` with the same attributes last grew, as Unix time. It tells a new pod's first failure from an old log's."
@@ -604,7 +649,22 @@ metrics:
     unit: "s"
     gauge:
       value_type: int
-    attributes: [gen_ai.request.model, error.type, vllm.server.phase, vllm.failure.cause, vllm.failure.action]
+    attributes: [gen_ai.request.model, error.type, vllm.server.phase, vllm.failure.cause, vllm.failure.action, vllm.failure.role, vllm.group.id]
+  vllm.server.setting:
+    enabled: true
+    description: "The run's version and each of its compared arguments: 1 once it has been ready, else 0. It shows what a rollout changed, across nodes."
+    stability: alpha
+    unit: "{setting}"
+    gauge:
+      value_type: int
+    attributes: [vllm.setting.name, vllm.setting.value]
+  vllm.server.start.time:
+    enabled: true
+    description: "When the run began, as Unix time."
+    stability: alpha
+    unit: "s"
+    gauge:
+      value_type: int
   vllm.server.starts:
     enabled: true
     description: Launches of the server, failed ones included.
@@ -678,6 +738,7 @@ events:
       - log.record.uid
       - gen_ai.request.model
       - vllm.condition.name
+      - vllm.group.id
       - vllm.condition.duration
       - vllm.engine.index
       - vllm.request.running
@@ -691,6 +752,7 @@ events:
       - log.record.uid
       - gen_ai.request.model
       - vllm.condition.name
+      - vllm.group.id
       - vllm.condition.duration
       - vllm.condition.runs
       - vllm.engine.index
@@ -768,6 +830,10 @@ events:
       - exception.stacktrace
       - vllm.failure.cause
       - vllm.failure.action
+      - vllm.failure.role
+      - vllm.group.id
+      - vllm.process.name
+      - vllm.rank
       - vllm.failure.fingerprint
       - vllm.failure.fix
       - vllm.advice

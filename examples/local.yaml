@@ -15,7 +15,7 @@ exporters:
     endpoint: ${env:METRICS_HOST:-localhost}:${env:METRICS_PORT:-9464}
     without_scope_info: true
     resource_constant_labels: # for the dashboard and the alerts
-      included: [host.name, container.name, k8s.cluster.name, k8s.container.name, k8s.namespace.name, k8s.node.name, k8s.pod.name, k8s.pod.uid]
+      included: [host.name, container.name, k8s.cluster.name, k8s.container.name, k8s.namespace.name, k8s.node.name, k8s.pod.name, k8s.pod.uid, vllm.workload.name]
     metric_expiration: 1m # so that a dead engine's last load does not linger
 
 extensions:

@@ -11,7 +11,7 @@ exporters:
       endpoint: ${env:REMOTE_WRITE_URL:-http://localhost:9090/api/v1/write}
     disable_scope_info: true
     resource_constant_labels: # for the dashboard and the alerts
-      included: [host.name, container.name, k8s.cluster.name, k8s.container.name, k8s.namespace.name, k8s.node.name, k8s.pod.name, k8s.pod.uid]
+      included: [host.name, container.name, k8s.cluster.name, k8s.container.name, k8s.namespace.name, k8s.node.name, k8s.pod.name, k8s.pod.uid, vllm.workload.name]
     # Wait out an outage by reading no further. This exporter's queue is in memory, and would lose samples.
     remote_write_queue: {enabled: false}
     max_batch_request_parallelism: 1 # Prometheus refuses samples that overtake each other

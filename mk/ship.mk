@@ -3,6 +3,7 @@
 # To use a copy of your own, set its full path: make demo PROMETHEUS=/usr/local/bin/prometheus
 export PROMETHEUS ?= $(TOOLS)/prometheus
 export PROMTOOL ?= $(TOOLS)/promtool
+export ALERTMANAGER ?= $(TOOLS)/debian/prometheus-alertmanager
 export JAEGER ?= $(TOOLS)/jaeger
 export COMPOSE ?= $(TOOLS)/compose/bin/docker-compose
 export JOURNAL_REMOTE ?= /lib/systemd/systemd-journal-remote
@@ -14,7 +15,7 @@ INTEGRATION := go test -tags integration -count=1 -timeout 30m -v ./test/integra
 CONDA := micromamba create --yes --quiet --override-channels --channel conda-forge --prefix
 
 .PHONY: demo dashboard chart-files manifest check-deploy check-alerts check-examples check-kubernetes \
-	check-recipes check-scrape check-backends check-ocb ci-ship
+	check-recipes check-scrape check-fleet check-backends check-ocb ci-ship
 
 demo: $(BIN) $(PROMETHEUS) $(JAEGER) $(JAEGER_UI) ## Feed a made-up fleet through the Collector to Prometheus and Jaeger
 	go build -o bin/demo ./tools/demo
@@ -37,8 +38,8 @@ check-deploy: ## Fail if the dashboard or the manifest is stale
 	scripts/check-generated.sh $(MAKE) dashboard manifest
 
 check-alerts: $(PROMTOOL) ## Test the alert rules with promtool, and their links to the runbook
-	$(PROMTOOL) test rules deploy/prometheus/alerts_test.yml
-	$(INTEGRATION) '^TestAlert'
+	$(PROMTOOL) test rules deploy/prometheus/*_test.yml
+	$(INTEGRATION) '^TestAlerts'
 
 check-examples: $(BIN) $(PROMETHEUS) ## Validate the example configs, and run them against a local stand-in
 	$(INTEGRATION) '^TestExample'
@@ -48,6 +49,9 @@ check-recipes: $(BIN) $(COMPOSE) $(JOURNAL_REMOTE) ## Run each recipe, and compa
 
 check-scrape: $(BIN) $(PROMETHEUS) ## Let Prometheus scrape the Collector, and see which alerts fire
 	$(INTEGRATION) '^TestScraped'
+
+check-fleet: $(BIN) $(PROMETHEUS) $(ALERTMANAGER) ## Play a fleet's incidents through Prometheus and Alertmanager, and count the notifications
+	$(INTEGRATION) '^Test(Fleet|Alertmanager)'
 
 check-kubernetes: $(BIN) $(HELM) $(PROMETHEUS) $(KUBE_BIN)/kube-apiserver ## Run the chart's config, and give the manifests to a real API server
 	$(INTEGRATION) '^TestKubernetes'
@@ -60,7 +64,7 @@ check-ocb: $(TOOLS)/builder ## Build and run a user's own Collector, by path and
 
 # Debian's Prometheus 2 spares CI the build of Prometheus 3. It scrapes, but takes no OTLP.
 ci-ship: ## The checks above, but for check-backends; needs root on Debian, and micromamba
-	$(MAKE) check-deploy check-alerts check-examples check-recipes check-scrape check-kubernetes check-dist check-workflow check-ocb \
+	$(MAKE) check-deploy check-alerts check-examples check-recipes check-scrape check-fleet check-kubernetes check-dist check-workflow check-ocb \
 		PROMTOOL=$(TOOLS)/debian/promtool PROMETHEUS=$(TOOLS)/debian/prometheus
 
 # Prometheus and Jaeger have a module each, so that they move no other tool's dependencies.
@@ -72,7 +76,7 @@ $(TOOLS)/jaeger: tools/pinned/jaeger/go.mod
 	go build -C $(<D) -o $@ github.com/jaegertracing/jaeger/cmd/all-in-one
 	@touch $@
 
-$(TOOLS)/debian/promtool $(TOOLS)/debian/prometheus:
+$(TOOLS)/debian/promtool $(TOOLS)/debian/prometheus $(TOOLS)/debian/prometheus-alertmanager:
 	scripts/debian-promtool.sh $(@D)
 
 # It writes the journal that the systemd recipe reads, and brings journalctl and systemd-analyze with it.

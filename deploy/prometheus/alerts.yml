@@ -1,11 +1,12 @@
 # Alerts for the vllm receiver's metrics, whether Prometheus scrapes them or takes them over OTLP.
 # alerts_test.yml has a case for each.
 #
-# The rules work in three steps, and must stay in one group and in this order:
+# The rules work in four steps, and must stay in one group and in this order:
 #   1. instance:vllm_problem:active has a series for each problem of each server.
-#   2. incident:vllm_problem:servers counts the servers that share a problem, a model and a cause.
-#   3. Each alert selects one problem, so that an incident across 50 pods is one alert.
-# Step 1 holds the waiting times. A `for` in step 3 would add up short troubles of different servers.
+#   2. instance:vllm_problem:explained has those that only follow from another. They fire nothing.
+#   3. incident:vllm_problem:servers counts the servers that share a problem, a workload and a cause.
+#   4. Each alert selects one problem, so that an incident across 50 pods is one alert.
+# Step 1 holds the waiting times. A `for` in step 4 would add up short troubles of different servers.
 #
 # Gauges are read through last_over_time because OTLP carries no staleness marker:
 # a bare selector would keep an alert firing for five minutes after its pod is gone.
@@ -18,21 +19,21 @@ groups:
         labels: {vllm_problem: failed}
         expr: |
           group without (vllm_server_phase, k8s_pod_uid) (
-            time() - last_over_time(vllm_server_last_failure_time_seconds[10m]) < 600
+            time() - last_over_time(vllm_server_last_failure_time_seconds[15m]) < 900
             or (
-              increase(vllm_server_failures_total[10m]) > 0
-              unless time() - last_over_time(vllm_server_last_failure_time_seconds[10m]) > 3600
-              unless resets(vllm_server_failures_total[10m]) > 0
+              increase(vllm_server_failures_total[15m]) > 0
+              unless time() - last_over_time(vllm_server_last_failure_time_seconds[15m]) > 3600
+              unless resets(vllm_server_failures_total[15m]) > 0
             )
           )
 
       # The labels of each server's latest failure, while the server is dead or for an hour.
       - record: instance:vllm_latest_failure:info
         expr: |
-          group without (vllm_server_phase) (
-            topk by (job, k8s_cluster_name, instance) (1, last_over_time(vllm_server_last_failure_time_seconds[90s]))
+          group without (vllm_server_phase, k8s_pod_uid) (
+            topk by (job, k8s_cluster_name, instance) (1, last_over_time(vllm_server_last_failure_time_seconds[15m]))
             and (
-              time() - last_over_time(vllm_server_last_failure_time_seconds[90s]) < 3600
+              time() - last_over_time(vllm_server_last_failure_time_seconds[15m]) < 3600
               or (
                 last_over_time(vllm_server_last_failure_time_seconds[90s])
                 and on (job, k8s_cluster_name, instance) last_over_time(vllm_server_status{vllm_server_state="failed"}[90s]) == 1
@@ -41,22 +42,66 @@ groups:
           )
 
       # Seven minutes are longer than the kubelet's longest back-off.
-      - record: instance:vllm_server_down:info
+      - record: instance:vllm_server_dead:info
         expr: |
-          group without (vllm_server_state) (
+          group without (vllm_server_state, k8s_pod_uid) (
             last_over_time(vllm_server_status{vllm_server_state="failed"}[90s]) == 1
             and last_over_time(vllm_server_status{vllm_server_state="failed"}[5m] offset 7m) == 1
             unless on (job, k8s_cluster_name, instance) max_over_time(vllm_server_status{vllm_server_state!="failed"}[7m]) == 1
           )
+
+      # When each server began that is in its first run. Ray Serve's replicas have no workload, and are known by their model.
+      - record: instance:vllm_new_server:time
+        expr: |
+          max without (vllm_server_state) (last_over_time(vllm_server_status[90s]) == 1)
+          * on (job, k8s_cluster_name, instance) group_left ()
+          max by (job, k8s_cluster_name, instance) (last_over_time(vllm_server_start_time_seconds[90s]) and last_over_time(vllm_server_starts_total[90s]) <= 1)
+      - record: instance:vllm_server_dead:time
+        expr: |
+          instance:vllm_server_dead:info
+          * on (job, k8s_cluster_name, instance) group_left ()
+          max by (job, k8s_cluster_name, instance) (last_over_time(vllm_server_last_failure_time_seconds[90s]))
+      # Dead servers that nobody waits for: a new one has taken their place, or they were Slurm jobs.
+      - record: instance:vllm_server_retired:info
+        expr: |
+          group by (job, k8s_cluster_name, instance) (
+            instance:vllm_server_dead:time{vllm_workload_name!=""}
+            < on (job, k8s_cluster_name, k8s_namespace_name, host_name, vllm_workload_name) group_left ()
+            max by (job, k8s_cluster_name, k8s_namespace_name, host_name, vllm_workload_name) (instance:vllm_new_server:time)
+            or instance:vllm_server_dead:time{vllm_workload_name="", gen_ai_request_model!=""}
+            < on (job, k8s_cluster_name, gen_ai_request_model) group_left ()
+            max by (job, k8s_cluster_name, gen_ai_request_model) (instance:vllm_new_server:time{vllm_workload_name=""})
+            or last_over_time(vllm_server_diagnosis_time_seconds{slurm_job_id!=""}[90s])
+            or instance:vllm_server_dead:info and on (job, k8s_cluster_name, instance) last_over_time(instance:vllm_server_retired:info[2m])
+          )
+      - record: instance:vllm_server_down:info
+        expr: instance:vllm_server_dead:info unless on (job, k8s_cluster_name, instance) instance:vllm_server_retired:info
+
+      # A server with several nodes is also down if one died, and another hangs or stays dead.
       - record: instance:vllm_problem:active
         labels: {vllm_problem: down}
         expr: |
           (instance:vllm_latest_failure:info and on (job, k8s_cluster_name, instance) instance:vllm_server_down:info)
           or on (job, k8s_cluster_name, instance) instance:vllm_server_down:info
+          or on (job, k8s_cluster_name, instance) (
+            instance:vllm_latest_failure:info{vllm_failure_role="origin", vllm_group_id!=""}
+            and on (job, k8s_cluster_name, vllm_group_id) (
+              last_over_time(vllm_condition_active{vllm_condition_name="stalled"}[90s]) == 1
+              or instance:vllm_latest_failure:info and on (job, k8s_cluster_name, instance) instance:vllm_server_down:info
+            )
+            unless on (job, k8s_cluster_name, instance) last_over_time(vllm_server_status{vllm_server_state="ready"}[90s]) == 1
+          )
 
-      # Without the condition's model, which a restarting server can lose and regain.
+      # A loop lasts as long as its latest failure, so that it is one alert while its pod is made anew.
+      # It goes without the condition's model, which a restarting server can lose and regain.
       - record: instance:vllm_crash_loop:info
-        expr: group without (gen_ai_request_model) (last_over_time(vllm_condition_active{vllm_condition_name="crash_loop"}[90s]) == 1)
+        expr: |
+          group without (gen_ai_request_model, k8s_pod_uid) (
+            last_over_time(vllm_condition_active{vllm_condition_name="crash_loop"}[90s]) == 1
+            or max_over_time(vllm_condition_active{vllm_condition_name="crash_loop"}[15m]) == 1
+            and on (job, k8s_cluster_name, instance) instance:vllm_problem:active{vllm_problem="failed"}
+          )
+          unless on (job, k8s_cluster_name, instance) instance:vllm_server_retired:info
       - record: instance:vllm_problem:active
         labels: {vllm_problem: crash_loop, vllm_condition_name: crash_loop}
         expr: |
@@ -130,18 +175,134 @@ groups:
             unless on () last_over_time(otelcol_vllm_servers[1d])
           )
 
+      # Faults of a node's devices or links. Outside Kubernetes, only a container or a unit surely runs on the Collector's host.
+      - record: instance:vllm_hardware_fault:info
+        expr: |
+          group without (vllm_problem, vllm_condition_name) (
+            instance:vllm_problem:active{vllm_problem=~"failed|down|crash_loop", vllm_failure_action="host", error_type=~"device|distributed"}
+            and (instance:vllm_problem:active{k8s_node_name!=""} or instance:vllm_problem:active{host_name!="", vllm_workload_name!=""})
+          )
+      # One that a workload has on three nodes is its own, such as an image that is too new for the driver.
+      - record: instance:vllm_node_fault:info
+        expr: |
+          instance:vllm_hardware_fault:info
+          unless on (job, k8s_cluster_name, k8s_namespace_name, vllm_workload_name, vllm_failure_cause)
+          count by (job, k8s_cluster_name, k8s_namespace_name, vllm_workload_name, vllm_failure_cause) (
+            group by (job, k8s_cluster_name, k8s_namespace_name, vllm_workload_name, vllm_failure_cause, k8s_node_name, host_name) (instance:vllm_hardware_fault:info)
+          ) >= 3
+      # A bad node also accounts for what else dies or hangs there, unless the cause is in the server's own settings or files.
+      - record: instance:vllm_problem:active
+        labels: {vllm_problem: node_fault}
+        expr: |
+          group without (vllm_problem, vllm_condition_name) (
+            instance:vllm_problem:active{vllm_problem=~"failed|down|crash_loop|stalled|startup_stuck", error_type=~"device|distributed|engine_died|killed|"}
+            and on (job, k8s_cluster_name, k8s_node_name, host_name) instance:vllm_node_fault:info
+          )
+
+      # Step 2. Among the nodes of one server, an exception outranks a process that just ended, and that a witness or a hang.
+      - record: instance:vllm_problem:blame
+        expr: |
+          2 * instance:vllm_problem:active{vllm_group_id!="", vllm_failure_role="origin", error_type!~"engine_died|killed"}
+          or 1 * instance:vllm_problem:active{vllm_group_id!="", vllm_failure_role="origin"}
+          or 0 * instance:vllm_problem:active{vllm_group_id!="", vllm_problem=~"failed|down|crash_loop|stalled|startup_stuck"}
+
+      # No warning explains a page. A failure that was once explained stays so, or it would fire when its page ends.
+      - record: instance:vllm_problem:explained
+        expr: |
+          instance:vllm_problem:active{vllm_problem=~"failed|down|crash_loop|stalled|startup_stuck|server_errors"}
+          and on (job, k8s_cluster_name, instance) instance:vllm_problem:active{vllm_problem="node_fault"}
+
+          or instance:vllm_problem:active{vllm_problem=~"failed|down"}
+          and on (job, k8s_cluster_name, instance) instance:vllm_problem:active{vllm_problem="crash_loop"}
+
+          or instance:vllm_problem:active{vllm_problem=~"failed|down"}
+          and on (job, k8s_cluster_name, k8s_namespace_name, vllm_workload_name, gen_ai_request_model, error_type, vllm_failure_cause)
+          instance:vllm_problem:active{vllm_problem="crash_loop"}
+
+          or instance:vllm_problem:active{vllm_problem="failed"}
+          and on (job, k8s_cluster_name, k8s_namespace_name, vllm_workload_name, gen_ai_request_model, error_type, vllm_failure_cause)
+          instance:vllm_problem:active{vllm_problem="down"}
+
+          or instance:vllm_problem:blame{vllm_problem!="node_fault"} < on (job, k8s_cluster_name, vllm_group_id) group_left ()
+          max by (job, k8s_cluster_name, vllm_group_id) (instance:vllm_problem:blame{vllm_problem!="failed"})
+
+          or instance:vllm_problem:blame{vllm_problem=~"failed|startup_stuck"} < on (job, k8s_cluster_name, vllm_group_id) group_left ()
+          max by (job, k8s_cluster_name, vllm_group_id) (instance:vllm_problem:blame)
+
+          or instance:vllm_problem:active{vllm_problem="failed"} and last_over_time(instance:vllm_problem:explained[2m])
+
+      # Step 3. The label vllm_incident lets an alert find its servers and its advice.
+      - record: instance:vllm_incident:info
+        expr: |
+          label_join(
+            instance:vllm_problem:active{vllm_problem!="node_fault"} unless instance:vllm_problem:explained,
+            "vllm_incident", "/", "vllm_problem", "vllm_condition_name", "job", "k8s_cluster_name", "k8s_namespace_name", "vllm_workload_name",
+            "gen_ai_request_model", "vllm_group_id", "error_type", "vllm_failure_cause", "vllm_failure_action", "vllm_failure_role"
+          )
+          or label_join(
+            instance:vllm_problem:active{vllm_problem="node_fault"},
+            "vllm_incident", "/", "vllm_problem", "job", "k8s_cluster_name", "k8s_node_name", "host_name"
+          )
       - record: incident:vllm_problem:servers
         expr: |
           count by (
-            vllm_problem, vllm_condition_name, job, k8s_cluster_name, k8s_namespace_name, gen_ai_request_model,
-            error_type, vllm_failure_cause, vllm_failure_action
-          ) (instance:vllm_problem:active)
+            vllm_incident, vllm_problem, vllm_condition_name, job, k8s_cluster_name, k8s_namespace_name, vllm_workload_name,
+            gen_ai_request_model, vllm_group_id, error_type, vllm_failure_cause, vllm_failure_action, vllm_failure_role
+          ) (instance:vllm_incident:info{vllm_problem!="node_fault"})
+          or count without (instance) (
+            group by (vllm_incident, vllm_problem, job, k8s_cluster_name, k8s_node_name, host_name, instance) (instance:vllm_incident:info{vllm_problem="node_fault"})
+          )
 
+      # The server that had the problem first, with its advice. For a loop, a failure's is better than the condition's.
+      - record: incident:vllm_diagnosis:time
+        expr: |
+          bottomk by (vllm_incident) (1,
+            (instance:vllm_incident:info{vllm_problem!="node_fault"} or instance:vllm_incident:info{vllm_failure_action="host"})
+            * on (job, k8s_cluster_name, instance, vllm_failure_cause) group_left (vllm_advice, vllm_process_name, vllm_rank, vllm_changes_text)
+            topk by (job, k8s_cluster_name, instance, vllm_failure_cause) (1, last_over_time(vllm_server_diagnosis_time_seconds{vllm_condition_name=""}[15m]))
+
+            or on (vllm_incident) instance:vllm_incident:info
+            * on (job, k8s_cluster_name, instance, vllm_condition_name) group_left (vllm_advice)
+            topk by (job, k8s_cluster_name, instance, vllm_condition_name) (1, last_over_time(vllm_server_diagnosis_time_seconds{vllm_condition_name!=""}[90s]))
+          )
+
+      # How a workload's failing starts differ from its good ones of the past hour, on any node.
+      - record: workload:vllm_setting:good
+        expr: |
+          group by (job, k8s_cluster_name, k8s_namespace_name, vllm_workload_name, vllm_setting_name, vllm_setting_value) (
+            max_over_time(vllm_server_setting{vllm_workload_name!=""}[1h]) == 1
+          )
+      - record: workload:vllm_setting:failing
+        expr: |
+          group by (job, k8s_cluster_name, k8s_namespace_name, vllm_workload_name, vllm_setting_name, vllm_setting_value) (
+            last_over_time(vllm_server_setting[2m]) == 0
+            and on (job, k8s_cluster_name, instance) instance:vllm_problem:active{vllm_problem=~"failed|down|crash_loop"}
+          )
+          and on (job, k8s_cluster_name, k8s_namespace_name, vllm_workload_name) workload:vllm_setting:good
+      - record: workload:vllm_setting:was
+        expr: |
+          topk by (job, k8s_cluster_name, k8s_namespace_name, vllm_workload_name, vllm_setting_name) (1,
+            group without (vllm_setting_value) (label_replace(workload:vllm_setting:good, "vllm_setting_was", "$1", "vllm_setting_value", "(.*)"))
+          )
+      # A setting was changed, added or removed. One is surely removed only if the start got as far as its arguments, in a version that worked.
+      - record: workload:vllm_change:info
+        expr: |
+          (workload:vllm_setting:failing unless workload:vllm_setting:good)
+          * ignoring (vllm_setting_value, vllm_setting_was) group_left (vllm_setting_was) workload:vllm_setting:was
+
+          or workload:vllm_setting:failing unless ignoring (vllm_setting_value) workload:vllm_setting:good
+
+          or workload:vllm_setting:was
+          unless ignoring (vllm_setting_value, vllm_setting_was) workload:vllm_setting:failing
+          and on (job, k8s_cluster_name, k8s_namespace_name, vllm_workload_name) workload:vllm_setting:failing{vllm_setting_name="model"}
+          unless on (job, k8s_cluster_name, k8s_namespace_name, vllm_workload_name) (workload:vllm_setting:failing{vllm_setting_name="version"} unless workload:vllm_setting:good)
+
+      # Step 4. An empty label is taken off.
       - alert: VLLMServerFailed
         expr: incident:vllm_problem:servers{vllm_problem="failed"}
-        labels: {severity: warning}
+        labels: &warning {severity: warning, vllm_incident: ""}
         annotations:
-          summary: '{{ or $labels.gen_ai_request_model "vLLM" }} died on {{ $value }} server(s)'
+          summary: '{{ or $labels.vllm_workload_name $labels.gen_ai_request_model "vLLM" }} died on {{ $value }} server(s)'
           # What the cause calls for. A failure that an older receiver counted has only its type.
           cause: &cause >-
             {{ $cause := or $labels.vllm_failure_cause "unknown" }}{{ $action := $labels.vllm_failure_action }}
@@ -149,13 +310,41 @@ groups:
             {{- if eq $action "restart" }}: a restart may cure it
             {{- else if eq $action "change" }}: it will fail again until a flag, the model or the image changes
             {{- else if eq $action "host" }}: the node needs repair or clearing{{ end }}
+          # Where it began, what changed, and with kube-state-metrics.yml how the container ended.
+          culprit: &culprit >-
+            {{ range printf "incident:vllm_diagnosis:time{vllm_incident=%q}" $labels.vllm_incident | query }}{{ $first := .Labels }}
+            {{- if $first.container_name }}{{ $first.container_name }}{{ with $first.host_name }} on {{ . }}{{ end }}
+            {{- else }}{{ $first.instance }}{{ with $first.k8s_node_name }} on {{ . }}{{ end }}{{ end }}
+            {{- if eq $first.vllm_failure_role "witness" }} only saw a peer go.
+              {{- if $first.vllm_group_id }}
+                {{- $nodes := printf "last_over_time(vllm_condition_active{vllm_group_id=%q}[15m])" $first.vllm_group_id }}
+                {{- $dead := printf "instance:vllm_latest_failure:info{vllm_group_id=%q}" $first.vllm_group_id }}
+                {{- range printf "group by (instance, k8s_node_name) (%s unless on (instance) %s)" $nodes $dead
+                | query | sortByLabel "instance" }} Suspect {{ .Labels.instance }}{{ with .Labels.k8s_node_name }} on {{ . }}{{ end }}, whose log has no error.
+                {{- end }}
+              {{- end }}
+            {{- else }}{{ with $first.vllm_process_name }}, in {{ . }}{{ end }}{{ with $first.vllm_rank }} (rank {{ . }}){{ end }}.
+            {{- end }}
+            {{- with $first.vllm_changes_text }} Changed: {{ . }}.
+            {{- else }}
+              {{- with printf "workload:vllm_change:info{job=%q,k8s_cluster_name=%q,k8s_namespace_name=%q,vllm_workload_name=%q}"
+              $first.job $first.k8s_cluster_name $first.k8s_namespace_name $first.vllm_workload_name | query | sortByLabel "vllm_setting_name" }} Changed:
+                {{- range $i, $change := . }}{{ if $i }};{{ end }}
+                {{- with $change.Labels }} {{ .vllm_setting_name }}: {{ or .vllm_setting_was "unset" }} -> {{ or .vllm_setting_value "unset" }}{{ end }}
+                {{- end }}.
+              {{- end }}
+            {{- end }}
+            {{- range printf "instance:vllm_last_exit:code{k8s_cluster_name=%q,instance=%q}" $first.k8s_cluster_name $first.instance | query }} Kubernetes says
+            {{ .Labels.reason }}{{ if ge .Value 0.0 }}, exit code {{ .Value }}{{ end }}.
+            {{- end }}
+            {{- else }}Not known.{{ end }}
+          advice: &advice >-
+            {{ range printf "incident:vllm_diagnosis:time{vllm_incident=%q,vllm_advice!=''}" $labels.vllm_incident | query }}{{ .Labels.vllm_advice }}
+            {{- else }}See the runbook.{{ end }}
           # The first ten servers of the incident.
           description: &servers >-
-            {{ $selector := printf
-            "{vllm_problem=%q,job=%q,k8s_cluster_name=%q,k8s_namespace_name=%q,gen_ai_request_model=%q,error_type=%q,vllm_failure_cause=%q,vllm_failure_action=%q}"
-            $labels.vllm_problem $labels.job $labels.k8s_cluster_name $labels.k8s_namespace_name $labels.gen_ai_request_model
-            $labels.error_type $labels.vllm_failure_cause $labels.vllm_failure_action }}
-            {{- range $i, $server := print "instance:vllm_problem:active" $selector | query | sortByLabel "instance" }}
+            {{ range $i, $server := printf "group by (instance, container_name, host_name, k8s_node_name) (instance:vllm_incident:info{vllm_incident=%q})"
+            $labels.vllm_incident | query | sortByLabel "instance" }}
             {{- if lt $i 10 }}{{ if $i }}, {{ end }}
             {{- with $server.Labels }}
             {{- if .container_name }}{{ .container_name }}{{ with .host_name }} on {{ . }}{{ end }}
@@ -169,77 +358,104 @@ groups:
             {{- if ne $cause "unknown" }}#{{ $cause }}
             {{- else }}{{ with or $labels.vllm_condition_name $labels.error_type }}#{{ . | toLower }}{{ end }}{{ end }}
 
+      - alert: VLLMNodeFault
+        expr: incident:vllm_problem:servers{vllm_problem="node_fault"}
+        labels: {severity: critical, vllm_failure_action: host, vllm_incident: ""}
+        annotations:
+          summary: Node {{ or $labels.k8s_node_name $labels.host_name }} has a fault that hit {{ $value }} vLLM server(s)
+          cause: >-
+            {{ range printf "incident:vllm_diagnosis:time{vllm_incident=%q}" $labels.vllm_incident | query }}
+            {{- with .Labels.vllm_failure_cause }}{{ . }}: {{ end }}{{ end }}the node needs repair or clearing
+          culprit: *culprit
+          advice: *advice
+          description: *servers
+          runbook_url: >-
+            https://github.com/otelcol-vllm/otelcol-vllm/blob/main/docs/runbook.md#
+            {{- range printf "incident:vllm_diagnosis:time{vllm_incident=%q,vllm_failure_cause!=''}" $labels.vllm_incident | query }}{{ .Labels.vllm_failure_cause }}
+            {{- else }}device{{ end }}
+
       - alert: VLLMServerDown
         expr: incident:vllm_problem:servers{vllm_problem="down"}
-        labels: {severity: critical}
+        labels: &critical {severity: critical, vllm_incident: ""}
         annotations:
-          summary: '{{ or $labels.gen_ai_request_model "vLLM" }} died on {{ $value }} server(s) and has not started again'
+          summary: '{{ or $labels.vllm_workload_name $labels.gen_ai_request_model "vLLM" }} died on {{ $value }} server(s) and has not started again'
           cause: *cause
+          culprit: *culprit
+          advice: *advice
           description: *servers
           runbook_url: *runbook_of_cause
 
       - alert: VLLMCrashLoop
         expr: incident:vllm_problem:servers{vllm_problem="crash_loop"}
-        labels: {severity: critical}
+        labels: *critical
         annotations:
-          summary: '{{ or $labels.gen_ai_request_model "vLLM" }} keeps dying on {{ $value }} server(s)'
+          summary: '{{ or $labels.vllm_workload_name $labels.gen_ai_request_model "vLLM" }} keeps dying on {{ $value }} server(s)'
           cause: *cause
+          culprit: *culprit
+          advice: *advice
           description: *servers
           runbook_url: *runbook_of_cause
 
       - alert: VLLMStalled
         expr: incident:vllm_problem:servers{vllm_problem="stalled"}
-        labels: {severity: critical}
+        labels: *critical
         annotations:
-          summary: '{{ or $labels.gen_ai_request_model "vLLM" }} has work and produces no tokens on {{ $value }} server(s)'
+          summary: '{{ or $labels.vllm_workload_name $labels.gen_ai_request_model "vLLM" }} has work and produces no tokens on {{ $value }} server(s)'
+          advice: *advice
           description: *servers
           runbook_url: https://github.com/otelcol-vllm/otelcol-vllm/blob/main/docs/runbook.md#stalled
 
       - alert: VLLMStartupStuck
         expr: incident:vllm_problem:servers{vllm_problem="startup_stuck"}
-        labels: {severity: warning}
+        labels: *warning
         annotations:
-          summary: '{{ or $labels.gen_ai_request_model "vLLM" }} is stuck while starting on {{ $value }} server(s)'
+          summary: '{{ or $labels.vllm_workload_name $labels.gen_ai_request_model "vLLM" }} is stuck while starting on {{ $value }} server(s)'
+          advice: *advice
           description: *servers
           runbook_url: https://github.com/otelcol-vllm/otelcol-vllm/blob/main/docs/runbook.md#startup_stuck
 
       - alert: VLLMKVCacheSaturated
         expr: incident:vllm_problem:servers{vllm_problem="kv_saturated"}
-        labels: {severity: warning}
+        labels: *warning
         annotations:
-          summary: '{{ or $labels.gen_ai_request_model "vLLM" }} has a full KV cache on {{ $value }} server(s), and requests wait'
+          summary: '{{ or $labels.vllm_workload_name $labels.gen_ai_request_model "vLLM" }} has a full KV cache on {{ $value }} server(s), and requests wait'
+          advice: *advice
           description: *servers
           runbook_url: https://github.com/otelcol-vllm/otelcol-vllm/blob/main/docs/runbook.md#kv_saturated
 
       - alert: VLLMQueueing
         expr: incident:vllm_problem:servers{vllm_problem="queueing"}
-        labels: {severity: warning}
+        labels: *warning
         annotations:
-          summary: '{{ or $labels.gen_ai_request_model "vLLM" }} makes requests wait on {{ $value }} server(s), though the KV cache has room'
+          summary: '{{ or $labels.vllm_workload_name $labels.gen_ai_request_model "vLLM" }} makes requests wait on {{ $value }} server(s), though the KV cache has room'
+          advice: *advice
           description: *servers
           runbook_url: https://github.com/otelcol-vllm/otelcol-vllm/blob/main/docs/runbook.md#queueing
 
       - alert: VLLMServerErrors
         expr: incident:vllm_problem:servers{vllm_problem="server_errors"}
-        labels: {severity: critical}
+        labels: *critical
         annotations:
-          summary: '{{ or $labels.gen_ai_request_model "vLLM" }} answers over 5% of requests with 5xx on {{ $value }} server(s)'
+          summary: '{{ or $labels.vllm_workload_name $labels.gen_ai_request_model "vLLM" }} answers over 5% of requests with 5xx on {{ $value }} server(s)'
+          advice: Read the server's vllm.exception events for the error behind them, or run vllm-report on its log.
           description: *servers
           runbook_url: https://github.com/otelcol-vllm/otelcol-vllm/blob/main/docs/runbook.md#server_errors
 
       - alert: VLLMUnparsedRecords
         expr: incident:vllm_problem:servers{vllm_problem="unparsed"}
-        labels: {severity: warning}
+        labels: *warning
         annotations:
           summary: "{{ $value }} server(s) log lines that the receiver cannot parse"
+          advice: A vLLM version has changed a wording, so figures may be missing. Upgrade the Collector, and run vllm-report on the log to find the first such line.
           description: *servers
           runbook_url: https://github.com/otelcol-vllm/otelcol-vllm/blob/main/docs/runbook.md#unparsed-records
 
       - alert: VLLMReceiverBehind
         expr: incident:vllm_problem:servers{vllm_problem="behind"}
-        labels: {severity: warning}
+        labels: *warning
         annotations:
           summary: "{{ $value }} Collector(s) are behind their logs, so the other vLLM alerts are late"
+          advice: Check in the Collector's own log that the back end takes data, and that the Collector has enough CPU.
           description: *servers
           runbook_url: https://github.com/otelcol-vllm/otelcol-vllm/blob/main/docs/runbook.md#receiver-behind
 
@@ -247,8 +463,9 @@ groups:
         expr: incident:vllm_problem:servers{vllm_problem="silent"}
         # After an outage of Prometheus itself, the Collectors need a moment to send again.
         for: 2m
-        labels: {severity: warning}
+        labels: *warning
         annotations:
           summary: A Collector has gone silent, so the other vLLM alerts cannot fire for its servers
+          advice: Check that the Collector and its node are running, and that it can reach the back end.
           description: *servers
           runbook_url: https://github.com/otelcol-vllm/otelcol-vllm/blob/main/docs/runbook.md#collector-silent

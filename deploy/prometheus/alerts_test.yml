@@ -3,7 +3,7 @@ rule_files: [alerts.yml]
 evaluation_interval: 15s
 
 tests:
-  - name: a first failure fires with or without its zero, and resolves ten minutes later
+  - name: a first failure fires with or without its zero, and resolves 15 minutes later
     interval: 30s
     input_series:
       - {series: 'vllm_server_failures_total{instance="pushed", error_type="out_of_memory", vllm_failure_cause="weights_do_not_fit", vllm_failure_action="change"}', values: _x9 0 1x40}
@@ -25,9 +25,11 @@ tests:
             exp_annotations:
               summary: vLLM died on 2 server(s)
               cause: "weights_do_not_fit: it will fail again until a flag, the model or the image changes"
+              culprit: Not known.
+              advice: See the runbook.
               description: pushed, scraped
               runbook_url: https://github.com/otelcol-vllm/otelcol-vllm/blob/main/docs/runbook.md#weights_do_not_fit
-      - {alertname: VLLMServerFailed, eval_time: 16m}
+      - {alertname: VLLMServerFailed, eval_time: 21m}
 
   - name: a Collector's restart is no failure, even if it lost its state and part of the log
     interval: 30s
@@ -35,7 +37,7 @@ tests:
       - {series: 'vllm_server_failures_total{instance="kept", error_type="out_of_memory", vllm_failure_cause="weights_do_not_fit", vllm_failure_action="change"}', values: 3x10 stale _x20 3x20}
       - {series: 'vllm_server_last_failure_time_seconds{instance="kept", error_type="out_of_memory", vllm_failure_cause="weights_do_not_fit", vllm_failure_action="change"}', values: -9000x10 stale _x20 -9000x20}
       - {series: 'vllm_server_failures_total{instance="lost", error_type="out_of_memory", vllm_failure_cause="weights_do_not_fit", vllm_failure_action="change"}', values: 3x10 _ 1x40}
-      - {series: 'vllm_server_last_failure_time_seconds{instance="lost", error_type="out_of_memory", vllm_failure_cause="weights_do_not_fit", vllm_failure_action="change"}', values: -900x10 _ -900x40}
+      - {series: 'vllm_server_last_failure_time_seconds{instance="lost", error_type="out_of_memory", vllm_failure_cause="weights_do_not_fit", vllm_failure_action="change"}', values: -1200x10 _ -1200x40}
     alert_rule_test:
       - {alertname: VLLMServerFailed, eval_time: 7m}
       - {alertname: VLLMServerFailed, eval_time: 17m}
@@ -54,12 +56,16 @@ tests:
             exp_annotations:
               summary: vLLM died on 1 server(s)
               cause: "_OTHER"
+              culprit: Not known.
+              advice: See the runbook.
               description: older
               runbook_url: https://github.com/otelcol-vllm/otelcol-vllm/blob/main/docs/runbook.md#_other
           - exp_labels: {vllm_problem: failed, severity: warning, error_type: engine_died, vllm_failure_cause: unknown, vllm_failure_action: unknown}
             exp_annotations:
               summary: vLLM died on 1 server(s)
               cause: "engine_died"
+              culprit: Not known.
+              advice: See the runbook.
               description: a
               runbook_url: https://github.com/otelcol-vllm/otelcol-vllm/blob/main/docs/runbook.md#engine_died
 
@@ -89,12 +95,16 @@ tests:
             exp_annotations:
               summary: m died on 12 server(s)
               cause: "killed"
+              culprit: Not known.
+              advice: See the runbook.
               description: a, b, c, d, e, f, g, h, i, j and more
               runbook_url: https://github.com/otelcol-vllm/otelcol-vllm/blob/main/docs/runbook.md#killed
           - exp_labels: {vllm_problem: failed, severity: warning, error_type: killed}
             exp_annotations:
               summary: vLLM died on 2 server(s)
               cause: "killed"
+              culprit: Not known.
+              advice: See the runbook.
               description: pod on gpu-1, chat on z
               runbook_url: https://github.com/otelcol-vllm/otelcol-vllm/blob/main/docs/runbook.md#killed
 
@@ -120,12 +130,16 @@ tests:
             exp_annotations:
               summary: vLLM died on 1 server(s) and has not started again
               cause: "device_in_use: the node needs repair or clearing"
+              culprit: Not known.
+              advice: See the runbook.
               description: dead
               runbook_url: https://github.com/otelcol-vllm/otelcol-vllm/blob/main/docs/runbook.md#device_in_use
           - exp_labels: {vllm_problem: down, severity: critical}
             exp_annotations:
               summary: vLLM died on 1 server(s) and has not started again
               cause: "unknown"
+              culprit: Not known.
+              advice: See the runbook.
               description: older
               runbook_url: https://github.com/otelcol-vllm/otelcol-vllm/blob/main/docs/runbook.md
 
@@ -146,12 +160,16 @@ tests:
             exp_annotations:
               summary: vLLM keeps dying on 1 server(s)
               cause: "weights_do_not_fit: it will fail again until a flag, the model or the image changes"
+              culprit: Not known.
+              advice: See the runbook.
               description: a
               runbook_url: https://github.com/otelcol-vllm/otelcol-vllm/blob/main/docs/runbook.md#weights_do_not_fit
           - exp_labels: {vllm_problem: crash_loop, severity: critical, vllm_condition_name: crash_loop}
             exp_annotations:
               summary: vLLM keeps dying on 1 server(s)
               cause: "unknown"
+              culprit: Not known.
+              advice: See the runbook.
               description: b
               runbook_url: https://github.com/otelcol-vllm/otelcol-vllm/blob/main/docs/runbook.md#crash_loop
 
@@ -169,6 +187,7 @@ tests:
           - exp_labels: {vllm_problem: stalled, severity: critical, vllm_condition_name: stalled}
             exp_annotations:
               summary: vLLM has work and produces no tokens on 1 server(s)
+              advice: See the runbook.
               description: a
               runbook_url: https://github.com/otelcol-vllm/otelcol-vllm/blob/main/docs/runbook.md#stalled
       - alertname: VLLMStartupStuck
@@ -177,6 +196,7 @@ tests:
           - exp_labels: {vllm_problem: startup_stuck, severity: warning, vllm_condition_name: startup_stuck}
             exp_annotations:
               summary: vLLM is stuck while starting on 1 server(s)
+              advice: See the runbook.
               description: b
               runbook_url: https://github.com/otelcol-vllm/otelcol-vllm/blob/main/docs/runbook.md#startup_stuck
 
@@ -200,6 +220,7 @@ tests:
           - exp_labels: {vllm_problem: kv_saturated, severity: warning, vllm_condition_name: kv_saturated}
             exp_annotations:
               summary: vLLM has a full KV cache on 1 server(s), and requests wait
+              advice: See the runbook.
               description: lasting
               runbook_url: https://github.com/otelcol-vllm/otelcol-vllm/blob/main/docs/runbook.md#kv_saturated
       - alertname: VLLMQueueing
@@ -208,6 +229,7 @@ tests:
           - exp_labels: {vllm_problem: queueing, severity: warning, vllm_condition_name: queueing}
             exp_annotations:
               summary: vLLM makes requests wait on 1 server(s), though the KV cache has room
+              advice: See the runbook.
               description: lasting
               runbook_url: https://github.com/otelcol-vllm/otelcol-vllm/blob/main/docs/runbook.md#queueing
 
@@ -228,6 +250,7 @@ tests:
           - exp_labels: {vllm_problem: server_errors, severity: critical}
             exp_annotations:
               summary: vLLM answers over 5% of requests with 5xx on 1 server(s)
+              advice: Read the server's vllm.exception events for the error behind them, or run vllm-report on its log.
               description: a
               runbook_url: https://github.com/otelcol-vllm/otelcol-vllm/blob/main/docs/runbook.md#server_errors
 
@@ -244,6 +267,7 @@ tests:
           - exp_labels: {vllm_problem: unparsed, severity: warning}
             exp_annotations:
               summary: 1 server(s) log lines that the receiver cannot parse
+              advice: A vLLM version has changed a wording, so figures may be missing. Upgrade the Collector, and run vllm-report on the log to find the first such line.
               description: a
               runbook_url: https://github.com/otelcol-vllm/otelcol-vllm/blob/main/docs/runbook.md#unparsed-records
 
@@ -261,6 +285,7 @@ tests:
           - exp_labels: {vllm_problem: behind, severity: warning}
             exp_annotations:
               summary: 2 Collector(s) are behind their logs, so the other vLLM alerts are late
+              advice: Check in the Collector's own log that the back end takes data, and that the Collector has enough CPU.
               description: a, b
               runbook_url: https://github.com/otelcol-vllm/otelcol-vllm/blob/main/docs/runbook.md#receiver-behind
 
@@ -282,6 +307,7 @@ tests:
           - exp_labels: {vllm_problem: silent, severity: warning}
             exp_annotations:
               summary: A Collector has gone silent, so the other vLLM alerts cannot fire for its servers
+              advice: Check that the Collector and its node are running, and that it can reach the back end.
               description: down
               runbook_url: https://github.com/otelcol-vllm/otelcol-vllm/blob/main/docs/runbook.md#collector-silent
 
@@ -307,6 +333,7 @@ tests:
           - exp_labels: {vllm_problem: silent, severity: warning}
             exp_annotations:
               summary: A Collector has gone silent, so the other vLLM alerts cannot fire for its servers
+              advice: Check that the Collector and its node are running, and that it can reach the back end.
               description: a
               runbook_url: https://github.com/otelcol-vllm/otelcol-vllm/blob/main/docs/runbook.md#collector-silent
 

@@ -11,6 +11,7 @@ otlp:
     - k8s.node.name
     - k8s.pod.name
     - k8s.pod.uid
+    - vllm.workload.name
 
 storage:
   tsdb:

@@ -94,6 +94,7 @@ func New(cfg *config.Config, settings Settings) (*Engine, error) {
 		Conditions:     cfg.Conditions,
 		Findings:       cfg.Findings,
 		Rules:          catalogue,
+		Workloads:      &tracker.Workloads{},
 	}
 	shared.Emit = emit.Options{
 		Metrics: settings.Metrics, Traces: settings.Traces, Logs: settings.Logs,

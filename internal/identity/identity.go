@@ -12,6 +12,8 @@ type Identity struct {
 	// ContainerName, ContainerID and ContainerImage are those of a container outside Kubernetes.
 	ContainerName, ContainerID, ContainerImage string
 	SystemdUnit, SlurmJobID                    string
+	// Service is the container's in Compose.
+	Service string
 	// LoggedJob stands in for SlurmJobID.
 	LoggedJob LoggedJob
 	// OneWriter is set if InstanceID already names the log's only writer, so that a wrapper's name for it is not added.

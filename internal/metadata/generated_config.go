@@ -527,6 +527,26 @@ func (ms *VllmServerAsleepMetricConfig) Unmarshal(parser *confmap.Conf) error {
 	return nil
 }
 
+// VllmServerDiagnosisTimeMetricConfig provides config for the vllm.server.diagnosis.time metric.
+type VllmServerDiagnosisTimeMetricConfig struct {
+	Enabled          bool `mapstructure:"enabled"`
+	enabledSetByUser bool
+}
+
+func (ms *VllmServerDiagnosisTimeMetricConfig) Unmarshal(parser *confmap.Conf) error {
+	if parser == nil {
+		return nil
+	}
+
+	err := parser.Unmarshal(ms)
+	if err != nil {
+		return err
+	}
+
+	ms.enabledSetByUser = parser.IsSet("enabled")
+	return nil
+}
+
 // VllmServerExceptionsMetricConfig provides config for the vllm.server.exceptions metric.
 type VllmServerExceptionsMetricConfig struct {
 	Enabled          bool `mapstructure:"enabled"`
@@ -574,6 +594,46 @@ type VllmServerLastFailureTimeMetricConfig struct {
 }
 
 func (ms *VllmServerLastFailureTimeMetricConfig) Unmarshal(parser *confmap.Conf) error {
+	if parser == nil {
+		return nil
+	}
+
+	err := parser.Unmarshal(ms)
+	if err != nil {
+		return err
+	}
+
+	ms.enabledSetByUser = parser.IsSet("enabled")
+	return nil
+}
+
+// VllmServerSettingMetricConfig provides config for the vllm.server.setting metric.
+type VllmServerSettingMetricConfig struct {
+	Enabled          bool `mapstructure:"enabled"`
+	enabledSetByUser bool
+}
+
+func (ms *VllmServerSettingMetricConfig) Unmarshal(parser *confmap.Conf) error {
+	if parser == nil {
+		return nil
+	}
+
+	err := parser.Unmarshal(ms)
+	if err != nil {
+		return err
+	}
+
+	ms.enabledSetByUser = parser.IsSet("enabled")
+	return nil
+}
+
+// VllmServerStartTimeMetricConfig provides config for the vllm.server.start.time metric.
+type VllmServerStartTimeMetricConfig struct {
+	Enabled          bool `mapstructure:"enabled"`
+	enabledSetByUser bool
+}
+
+func (ms *VllmServerStartTimeMetricConfig) Unmarshal(parser *confmap.Conf) error {
 	if parser == nil {
 		return nil
 	}
@@ -755,9 +815,12 @@ type MetricsConfig struct {
 	VllmRequestTime             VllmRequestTimeMetricConfig             `mapstructure:"vllm.request.time"`
 	VllmRequestWaiting          VllmRequestWaitingMetricConfig          `mapstructure:"vllm.request.waiting"`
 	VllmServerAsleep            VllmServerAsleepMetricConfig            `mapstructure:"vllm.server.asleep"`
+	VllmServerDiagnosisTime     VllmServerDiagnosisTimeMetricConfig     `mapstructure:"vllm.server.diagnosis.time"`
 	VllmServerExceptions        VllmServerExceptionsMetricConfig        `mapstructure:"vllm.server.exceptions"`
 	VllmServerFailures          VllmServerFailuresMetricConfig          `mapstructure:"vllm.server.failures"`
 	VllmServerLastFailureTime   VllmServerLastFailureTimeMetricConfig   `mapstructure:"vllm.server.last_failure.time"`
+	VllmServerSetting           VllmServerSettingMetricConfig           `mapstructure:"vllm.server.setting"`
+	VllmServerStartTime         VllmServerStartTimeMetricConfig         `mapstructure:"vllm.server.start.time"`
 	VllmServerStarts            VllmServerStartsMetricConfig            `mapstructure:"vllm.server.starts"`
 	VllmServerStatus            VllmServerStatusMetricConfig            `mapstructure:"vllm.server.status"`
 	VllmServerTime              VllmServerTimeMetricConfig              `mapstructure:"vllm.server.time"`
@@ -847,6 +910,9 @@ func DefaultMetricsConfig() MetricsConfig {
 		VllmServerAsleep: VllmServerAsleepMetricConfig{
 			Enabled: true,
 		},
+		VllmServerDiagnosisTime: VllmServerDiagnosisTimeMetricConfig{
+			Enabled: true,
+		},
 		VllmServerExceptions: VllmServerExceptionsMetricConfig{
 			Enabled: true,
 		},
@@ -854,6 +920,12 @@ func DefaultMetricsConfig() MetricsConfig {
 			Enabled: true,
 		},
 		VllmServerLastFailureTime: VllmServerLastFailureTimeMetricConfig{
+			Enabled: true,
+		},
+		VllmServerSetting: VllmServerSettingMetricConfig{
+			Enabled: true,
+		},
+		VllmServerStartTime: VllmServerStartTimeMetricConfig{
 			Enabled: true,
 		},
 		VllmServerStarts: VllmServerStartsMetricConfig{
@@ -1017,6 +1089,7 @@ type ResourceAttributesConfig struct {
 	SlurmJobID         ResourceAttributeConfig `mapstructure:"slurm.job.id"`
 	SystemdUnitName    ResourceAttributeConfig `mapstructure:"systemd.unit.name"`
 	VllmServerRole     ResourceAttributeConfig `mapstructure:"vllm.server.role"`
+	VllmWorkloadName   ResourceAttributeConfig `mapstructure:"vllm.workload.name"`
 }
 
 func DefaultResourceAttributesConfig() ResourceAttributesConfig {
@@ -1061,6 +1134,9 @@ func DefaultResourceAttributesConfig() ResourceAttributesConfig {
 			Enabled: true,
 		},
 		VllmServerRole: ResourceAttributeConfig{
+			Enabled: true,
+		},
+		VllmWorkloadName: ResourceAttributeConfig{
 			Enabled: true,
 		},
 	}

@@ -36,7 +36,7 @@ func TestAlertsLinkToHeadingsOfTheRunbook(t *testing.T) {
 	for _, rule := range alertRules(t) {
 		_, rest, found := strings.Cut(dig(rule, "annotations", "runbook_url").(string), "/docs/runbook.md")
 		assert.True(t, found, dig(rule, "alert"))
-		if strings.Contains(rest, "$labels.error_type") {
+		if strings.Contains(rest, "{{") {
 			assert.Subset(t, anchors, append(failureTypes(t), "crash_loop"))
 		} else {
 			assert.Contains(t, anchors, strings.TrimPrefix(rest, "#"))
@@ -58,7 +58,7 @@ func failureTypes(t *testing.T) []string {
 }
 
 func TestAlertsEachHaveATestCase(t *testing.T) {
-	cases := read(t, checkout(t, "deploy/prometheus/alerts_test.yml"))
+	cases := read(t, checkout(t, "deploy/prometheus/alerts_test.yml")) + read(t, checkout(t, "deploy/prometheus/incidents_test.yml"))
 	for _, rule := range alertRules(t) {
 		assert.Contains(t, cases, "- alertname: "+dig(rule, "alert").(string)+"\n")
 	}

@@ -53,7 +53,7 @@ service: {telemetry: {metrics: {readers: [{pull: {exporter: {prometheus: {host: 
 		collector := collect(t, withEnv(cmd, append(env, "VLLM_LOG="+pods+"/*/*/*.log", "STATE_DIR="+state)...))
 		fresh := fmt.Sprintf("vllm_server_failures_total and timestamp(vllm_server_failures_total) > %d", time.Now().Unix()+2)
 		require.EventuallyWithT(t, func(c *assert.CollectT) {
-			assert.Contains(c, p.by(c, "instance", fresh), "prod.recovered.vllm")
+			assert.Contains(c, p.by(c, "instance", fresh), "prod.chat-50.vllm")
 			assert.Contains(c, p.by(c, "instance", "last_over_time(vllm_server_failures_total[1h])"), "prod.last-night.vllm")
 		}, patience, tick)
 		return collector
@@ -67,7 +67,7 @@ service: {telemetry: {metrics: {readers: [{pull: {exporter: {prometheus: {host: 
 	recovered.Start(model, time.Second)
 	recovered.Crash("RuntimeError: CUDA error: uncorrectable ECC error encountered")
 	recovered.Wait(time.Minute).Start(model, time.Second)
-	writePodLog(t, pod("recovered"), &recovered)
+	writePodLog(t, pod("chat-50"), &recovered)
 
 	t.Log("an old log's failures fire nothing, at a first start, at a restart, or when the state was lost")
 	for _, loseState := range []bool{false, true} {
@@ -84,7 +84,7 @@ service: {telemetry: {metrics: {readers: [{pull: {exporter: {prometheus: {host: 
 	t.Log("a known server and 50 new ones, which are dead when they are found, fire one alert")
 	recovered.Now = time.Now()
 	recovered.Crash(fakelog.OutOfMemory)
-	writePodLog(t, pod("recovered"), &recovered)
+	writePodLog(t, pod("chat-50"), &recovered)
 	for i := range 50 {
 		log := fakelog.Log{Now: time.Now().Add(-time.Second)}
 		log.Start(model, time.Millisecond)
@@ -97,7 +97,7 @@ service: {telemetry: {metrics: {readers: [{pull: {exporter: {prometheus: {host: 
 		assert.Subset(c, alerts[0].Labels, map[string]string{
 			"alertname": "VLLMServerFailed", "k8s_namespace_name": "prod", "error_type": "out_of_memory", "vllm_failure_cause": "oom_while_serving",
 		})
-		assert.Equal(c, model+" died on 51 server(s)", alerts[0].Annotations["summary"])
+		assert.Equal(c, "chat died on 51 server(s)", alerts[0].Annotations["summary"])
 		assert.Regexp(c, `^prod.chat-00.vllm, .* and more$`, alerts[0].Annotations["description"])
 		assert.Regexp(c, `/runbook.md#oom_while_serving$`, alerts[0].Annotations["runbook_url"])
 	}, patience, tick)

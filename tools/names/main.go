@@ -90,7 +90,7 @@ var Metrics = map[string]*Metric{ {{range $name, $m := .Metrics}}
 		Kind: {{.Kind}},
 		Unit: "{{.Unit}}",
 		Description: {{printf "%q" .Description}},
-		Labels: Labels{ {{range .Labels}}Attr{{go .}}, {{end}} },{{with .Histogram}}
+		Labels: []string{ {{range .Labels}}Attr{{go .}}, {{end}} },{{with .Histogram}}
 		Bounds: {{printf "%#v" .Bounds}},{{end}}
 	},{{end}}
 }

@@ -2,6 +2,7 @@ package route
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
 
 	"github.com/otelcol-vllm/otelcol-vllm/internal/identity"
@@ -9,6 +10,9 @@ import (
 	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/envelope"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/text/scan"
 )
+
+// composeName is what `docker compose logs` calls a service's container: llm-1
+var composeName = regexp.MustCompile(`^([a-zA-Z][\w.-]*)[-_]\d{1,3}$`)
 
 // label takes what a wrapper says about the writer. A container that is made anew keeps its name and gets another id.
 func (w *writer) label(labels *envelope.Labels) {
@@ -57,8 +61,14 @@ func (w *writer) identityOf(in *instance) *identity.Identity {
 		id.InstanceID += "#" + in.Suffix
 	}
 	if path, ok := strings.CutPrefix(w.Name, "pod/"); ok && id.Pod == "" {
+		if strings.Count(path, "/") == 2 {
+			id.Namespace, path, _ = strings.Cut(path, "/")
+		}
 		id.Pod, id.Container, _ = strings.Cut(path, "/")
 		id.Host = ""
+	}
+	if parts := composeName.FindStringSubmatch(w.Name); parts != nil && w.router.log.Shared.Envelope.Prefix == nil {
+		id.Service = cmp.Or(id.Service, parts[1])
 	}
 	id.SystemdUnit = cmp.Or(id.SystemdUnit, w.Labels.Unit)
 	id.ContainerID = cmp.Or(id.ContainerID, w.Labels.ContainerID)

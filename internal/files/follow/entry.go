@@ -154,6 +154,7 @@ func settle(log *tail.Log) {
 // admit gives readers to the waiting logs that were written last.
 func (f *Follower) admit(ctx context.Context, now time.Time) error {
 	f.sortWaiting()
+	defer f.orderReaders(len(f.readers))
 	behind := f.countBehind()
 	for admitted := 0; admitted < mostAdmitted && len(f.waiting) > 0; admitted++ {
 		e := f.waiting[len(f.waiting)-1]
@@ -166,6 +167,15 @@ func (f *Follower) admit(ctx context.Context, now time.Time) error {
 		f.waiting = f.waiting[:len(f.waiting)-1]
 	}
 	return nil
+}
+
+// orderReaders orders those that are new, from an index on.
+func (f *Follower) orderReaders(from int) {
+	admitted := slices.Clone(f.readers[from:])
+	tail.OldestPodsFirst(f.finder, admitted, func(r *reader) tail.ID { return r.entry.id })
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	copy(f.readers[from:], admitted)
 }
 
 func (f *Follower) hasRoomFor(e *entry, behind int) bool {

@@ -35,33 +35,39 @@ func Identity(id tail.ID, host string) identity.Identity {
 	}
 	if container, ok := id.Docker(); ok {
 		server.ContainerID = container
-		server.ContainerName, server.ContainerImage = readDockerConfig(id.Dir, container)
+		readDockerConfig(id.Dir, &server)
 	}
 	return server
 }
 
-// readDockerConfig takes two values from a file that also holds the container's keys. Both are empty if it cannot be read.
-func readDockerConfig(dir, container string) (name, image string) {
+// readDockerConfig takes three names from a file that also holds the container's keys. They stay empty if it cannot be read.
+func readDockerConfig(dir string, server *identity.Identity) {
 	const mostBytes = 4 << 20
 	path := filepath.Join(dir, "config.v2.json")
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return "", ""
+		return
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return "", ""
+		return
 	}
 	defer file.Close()
 	var config struct {
 		ID, Name string
-		Config   struct{ Image string }
+		Config   struct {
+			Image  string
+			Labels struct {
+				Service string `json:"com.docker.compose.service"`
+			}
+		}
 	}
 	err = json.NewDecoder(io.LimitReader(file, mostBytes)).Decode(&config)
-	if err != nil || config.ID != container {
-		return "", ""
+	if err != nil || config.ID != server.ContainerID {
+		return
 	}
-	name = strings.TrimPrefix(config.Name, "/")
-	return scan.Cap(name, limit.NameBytes), scan.Cap(imageName(config.Config.Image), limit.NameBytes)
+	server.ContainerName = scan.Cap(strings.TrimPrefix(config.Name, "/"), limit.NameBytes)
+	server.ContainerImage = scan.Cap(imageName(config.Config.Image), limit.NameBytes)
+	server.Service = scan.Cap(config.Config.Labels.Service, limit.NameBytes)
 }
 
 // imageName leaves out the tag and the digest, and keeps a registry's port. An image that was run by its id has no name.

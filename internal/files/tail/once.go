@@ -33,6 +33,7 @@ func ReadOnce(paths []string, options Options, read func(*Whole)) {
 	}
 	finder := NewFinder(options)
 	ids, _ := finder.Scan() // Unreadable has been told
+	OldestPodsFirst(finder, ids, func(id ID) ID { return id })
 	for _, id := range ids {
 		stamp, _ := finder.Stamp(id) // likewise, once it is read
 		whole := &Whole{ID: id, Modified: stamp.Modified, log: finder.NewLog(id)}

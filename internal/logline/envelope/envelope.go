@@ -52,10 +52,12 @@ type Decoder struct {
 	Hosted bool
 	// Tailed is set once the log has shown itself to be the output of `aws logs tail`.
 	Tailed bool
-	Lines  int
-	// labels and scratch hold parts of the latest line.
-	labels  Labels
-	scratch scan.Text
+	// SternWords is the number of names that stern puts before each line. It is 0 until the log shows whether it does.
+	SternWords int `json:",omitzero"`
+	Lines      int
+	// labels, scratch and sternName hold parts of the latest line.
+	labels             Labels
+	scratch, sternName scan.Text
 }
 
 // Decode unwraps line in place, and reports false if it is not the last piece.
@@ -67,6 +69,9 @@ func (d *Decoder) Decode(o *Options, line *Line) bool {
 		line.Text = plainSpaces(line.Text)
 	}
 	more := d.unwrap(o, line)
+	if line.Framed && d.SternWords == 0 {
+		d.SternWords = notStern
+	}
 	mayBeHosted := d.Hosted || d.Lines < longestPaste
 	if mayBeHosted && !line.Framed && !line.Manager {
 		d.Hosted = unwrapHost(line, d.Hosted) || d.Hosted
@@ -122,7 +127,7 @@ func (d *Decoder) Peek(o *Options, line *Line) bool {
 }
 
 func (d *Decoder) clone() Decoder {
-	clone := Decoder{Hosted: d.Hosted, Tailed: d.Tailed}
+	clone := Decoder{Hosted: d.Hosted, Tailed: d.Tailed, SternWords: d.SternWords}
 	for _, partial := range d.Partial {
 		clone.Partial = append(clone.Partial, partial.Clone())
 	}

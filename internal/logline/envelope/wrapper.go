@@ -18,6 +18,8 @@ func (d *Decoder) unwrap(o *Options, l *Line) (more bool) {
 	}
 	if o.Prefix != nil {
 		custom(o, l)
+	} else if d.SternWords != notStern {
+		d.stern(l)
 	}
 	if l.Text.HasPrefix("(") { // vLLM's own process prefix: the common case
 		return false
@@ -35,7 +37,7 @@ func (d *Decoder) unwrap(o *Options, l *Line) (more bool) {
 	before := l.Text
 	stamped := timestamp(l)
 	inUTC := stamped && before.Head(len(before)-len(l.Text)).HasSuffix("+00:00 ")
-	if !stamped && namedWriter(l) {
+	if !stamped && d.SternWords <= 0 && namedWriter(l) {
 		stamped = timestamp(l)
 	}
 	if stamped {

@@ -30,9 +30,12 @@ const (
 	MetricRequestTime                 = "vllm.request.time"
 	MetricRequestWaiting              = "vllm.request.waiting"
 	MetricServerAsleep                = "vllm.server.asleep"
+	MetricServerDiagnosisTime         = "vllm.server.diagnosis.time"
 	MetricServerExceptions            = "vllm.server.exceptions"
 	MetricServerFailures              = "vllm.server.failures"
 	MetricServerLastFailureTime       = "vllm.server.last_failure.time"
+	MetricServerSetting               = "vllm.server.setting"
+	MetricServerStartTime             = "vllm.server.start.time"
 	MetricServerStarts                = "vllm.server.starts"
 	MetricServerStatus                = "vllm.server.status"
 	MetricServerTime                  = "vllm.server.time"
@@ -84,9 +87,11 @@ const (
 	AttrLogRecordUID               = "log.record.uid"
 	AttrProcessExitCode            = "process.exit.code"
 	AttrReason                     = "reason"
+	AttrSlurmJobID                 = "slurm.job.id"
 	AttrAdvice                     = "vllm.advice"
 	AttrCacheName                  = "vllm.cache.name"
 	AttrChanges                    = "vllm.changes"
+	AttrChangesText                = "vllm.changes.text"
 	AttrCompileCacheHit            = "vllm.compile_cache.hit"
 	AttrConditionDuration          = "vllm.condition.duration"
 	AttrConditionName              = "vllm.condition.name"
@@ -108,10 +113,14 @@ const (
 	AttrFailureCause               = "vllm.failure.cause"
 	AttrFailureFingerprint         = "vllm.failure.fingerprint"
 	AttrFailureFix                 = "vllm.failure.fix"
+	AttrFailureRole                = "vllm.failure.role"
 	AttrFindingLevel               = "vllm.finding.level"
 	AttrFindingName                = "vllm.finding.name"
+	AttrGroupID                    = "vllm.group.id"
 	AttrKVCacheUtilization         = "vllm.kv_cache.utilization"
 	AttrLoraName                   = "vllm.lora.name"
+	AttrProcessName                = "vllm.process.name"
+	AttrRank                       = "vllm.rank"
 	AttrRecordKind                 = "vllm.record.kind"
 	AttrRequestDuration            = "vllm.request.duration"
 	AttrRequestOutcome             = "vllm.request.outcome"
@@ -124,6 +133,8 @@ const (
 	AttrServerActivity             = "vllm.server.activity"
 	AttrServerPhase                = "vllm.server.phase"
 	AttrServerState                = "vllm.server.state"
+	AttrSettingName                = "vllm.setting.name"
+	AttrSettingValue               = "vllm.setting.value"
 	AttrSpecDecodeKind             = "vllm.spec_decode.kind"
 	AttrStartupDuration            = "vllm.startup.duration"
 	AttrStartupPhase               = "vllm.startup.phase"
@@ -137,218 +148,236 @@ var Metrics = map[string]*Metric{
 		Kind:        Histogram,
 		Unit:        "s",
 		Description: "Duration of requests with exact timing, on a server that logs the end of successful requests too.",
-		Labels:      Labels{AttrGenAIOperationName, AttrErrorType},
+		Labels:      []string{AttrGenAIOperationName, AttrErrorType},
 		Bounds:      []float64{0.01, 0.02, 0.04, 0.08, 0.16, 0.32, 0.64, 1.28, 2.56, 5.12, 10.24, 20.48, 40.96, 81.92},
 	},
 	MetricGenAIServerTimeToFirstToken: {
 		Kind:        Histogram,
 		Unit:        "s",
 		Description: "Time to the first streaming delta, where deltas are logged and times are finer than a second. Failed and aborted requests are left out.",
-		Labels:      Labels{AttrGenAIOperationName},
+		Labels:      []string{AttrGenAIOperationName},
 		Bounds:      []float64{0.001, 0.005, 0.01, 0.02, 0.04, 0.06, 0.08, 0.1, 0.25, 0.5, 0.75, 1, 2.5, 5, 7.5, 10},
 	},
 	MetricCacheHitRatio: {
 		Kind:        DoubleGauge,
 		Unit:        "1",
 		Description: "Share of lookups that hit, over a window that vLLM chooses.",
-		Labels:      Labels{AttrCacheName},
+		Labels:      []string{AttrCacheName},
 	},
 	MetricConditionActive: {
 		Kind:        IntGauge,
 		Unit:        "{condition}",
 		Description: "1 while the condition is raised, else 0.",
-		Labels:      Labels{AttrConditionName},
+		Labels:      []string{AttrConditionName, AttrGroupID},
 	},
 	MetricDeviceComputeRate: {
 		Kind:        DoubleGauge,
 		Unit:        "{operation}/s",
 		Description: "vLLM's estimate of floating-point operations a second on each device, with `--enable-mfu-metrics`. Divide by the device's peak for MFU.",
-		Labels:      Labels{},
+		Labels:      []string{},
 	},
 	MetricDeviceCount: {
 		Kind:        IntGauge,
 		Unit:        "{device}",
 		Description: "Devices that the last run's parallel sizes take on this node. Under Ray it includes those of workers on other nodes.",
-		Labels:      Labels{},
+		Labels:      []string{},
 	},
 	MetricDeviceMemoryRate: {
 		Kind:        DoubleGauge,
 		Unit:        "By/s",
 		Description: "vLLM's estimate of memory traffic on each device, with `--enable-mfu-metrics`.",
-		Labels:      Labels{},
+		Labels:      []string{},
 	},
 	MetricFindingActive: {
 		Kind:        IntGauge,
 		Unit:        "{finding}",
 		Description: "1 for each finding of the run, while that run lasts.",
-		Labels:      Labels{AttrFindingName, AttrFindingLevel},
+		Labels:      []string{AttrFindingName, AttrFindingLevel},
 	},
 	MetricHTTPRequests: {
 		Kind:        Counter,
 		Unit:        "{request}",
 		Description: "HTTP responses, one for each access line.",
-		Labels:      Labels{AttrHTTPRequestMethod, AttrHTTPRoute},
+		Labels:      []string{AttrHTTPRequestMethod, AttrHTTPRoute},
 	},
 	MetricKVCacheCapacity: {
 		Kind:        IntGauge,
 		Unit:        "{token}",
 		Description: "Size of the KV cache.",
-		Labels:      Labels{},
+		Labels:      []string{},
 	},
 	MetricKVCacheSwapUtilization: {
 		Kind:        DoubleGauge,
 		Unit:        "1",
 		Description: "Share of the CPU swap space in use, from 0 to 1. V0 engine only.",
-		Labels:      Labels{},
+		Labels:      []string{},
 	},
 	MetricKVCacheUtilization: {
 		Kind:        DoubleGauge,
 		Unit:        "1",
 		Description: "Share of the device's KV cache in use, from 0 to 1.",
-		Labels:      Labels{},
+		Labels:      []string{},
 	},
 	MetricKVTransferCount: {
 		Kind:        Counter,
 		Unit:        "{transfer}",
 		Description: "Successful KV transfers, where the connector reports them.",
-		Labels:      Labels{},
+		Labels:      []string{},
 	},
 	MetricKVTransferDuration: {
 		Kind:        DoubleGauge,
 		Unit:        "s",
 		Description: "Duration of the KV transfers in the last window.",
-		Labels:      Labels{AttrStatistic},
+		Labels:      []string{AttrStatistic},
 	},
 	MetricKVTransferThroughput: {
 		Kind:        DoubleGauge,
 		Unit:        "By/s",
 		Description: "Speed of the KV transfers in the last window, while they ran.",
-		Labels:      Labels{},
+		Labels:      []string{},
 	},
 	MetricLogRecords: {
 		Kind:        Counter,
 		Unit:        "{record}",
 		Description: "Log records read. A rising `unparsed` means that vLLM changed a wording.",
-		Labels:      Labels{AttrRecordKind},
+		Labels:      []string{AttrRecordKind},
 	},
 	MetricLoraLoads: {
 		Kind:        Counter,
 		Unit:        "{load}",
 		Description: "LoRA adapters that were loaded.",
-		Labels:      Labels{},
+		Labels:      []string{},
 	},
 	MetricModelMemory: {
 		Kind:        IntGauge,
 		Unit:        "By",
 		Description: "Device memory that the model's weights take, on the worker with the most.",
-		Labels:      Labels{},
+		Labels:      []string{},
 	},
 	MetricRequestCount: {
 		Kind:        Counter,
 		Unit:        "{request}",
 		Description: "Requests that the log names, counted when their span ends.",
-		Labels:      Labels{AttrRequestOutcome},
+		Labels:      []string{AttrRequestOutcome},
 	},
 	MetricRequestDeferred: {
 		Kind:        IntGauge,
 		Unit:        "{request}",
 		Description: "Waiting requests that the scheduler passed over. They are part of `vllm.request.waiting`.",
-		Labels:      Labels{},
+		Labels:      []string{},
 	},
 	MetricRequestPreemptions: {
 		Kind:        Counter,
 		Unit:        "{preemption}",
 		Description: "Preemptions, only where the log reports them. On V0 a lower bound, up to 49 short.",
-		Labels:      Labels{},
+		Labels:      []string{},
 	},
 	MetricRequestRunning: {
 		Kind:        IntGauge,
 		Unit:        "{request}",
 		Description: "Requests in the running batch.",
-		Labels:      Labels{},
+		Labels:      []string{},
 	},
 	MetricRequestSwapped: {
 		Kind:        IntGauge,
 		Unit:        "{request}",
 		Description: "Requests whose KV blocks were moved to CPU memory. V0 engine only.",
-		Labels:      Labels{},
+		Labels:      []string{},
 	},
 	MetricRequestTime: {
 		Kind:        Counter,
 		Unit:        "s",
 		Description: "Seconds that all requests spent in the engine, estimated as each stats line's count times its interval. Divide by responses or output tokens for a mean latency.",
-		Labels:      Labels{AttrRequestState},
+		Labels:      []string{AttrRequestState},
 	},
 	MetricRequestWaiting: {
 		Kind:        IntGauge,
 		Unit:        "{request}",
 		Description: "Requests in the queue. V0 calls them pending.",
-		Labels:      Labels{},
+		Labels:      []string{},
 	},
 	MetricServerAsleep: {
 		Kind:        IntGauge,
 		Unit:        "{server}",
 		Description: "1 while the server is asleep or paused, else 0. Only in a run that has slept.",
-		Labels:      Labels{},
+		Labels:      []string{},
+	},
+	MetricServerDiagnosisTime: {
+		Kind:        IntGauge,
+		Unit:        "s",
+		Description: "When the latest failure happened, and when each condition that holds was raised, as Unix time. Its attributes bring the advice and the culprit to an alert.",
+		Labels:      []string{AttrConditionName, AttrErrorType, AttrFailureCause, AttrFailureAction, AttrFailureRole, AttrGroupID, AttrProcessName, AttrRank, AttrAdvice, AttrRunbookURL, AttrChangesText, AttrSlurmJobID},
 	},
 	MetricServerExceptions: {
 		Kind:        Counter,
 		Unit:        "{exception}",
 		Description: "Tracebacks outside a failure, repeats included.",
-		Labels:      Labels{AttrExceptionType},
+		Labels:      []string{AttrExceptionType},
 	},
 	MetricServerFailures: {
 		Kind:        Counter,
 		Unit:        "{failure}",
 		Description: "Deaths of the server, one for each however many tracebacks follow.",
-		Labels:      Labels{AttrErrorType, AttrServerPhase, AttrFailureCause, AttrFailureAction},
+		Labels:      []string{AttrErrorType, AttrServerPhase, AttrFailureCause, AttrFailureAction, AttrFailureRole, AttrGroupID},
 	},
 	MetricServerLastFailureTime: {
 		Kind:        IntGauge,
 		Unit:        "s",
 		Description: "When the series of `vllm.server.failures` with the same attributes last grew, as Unix time. It tells a new pod's first failure from an old log's.",
-		Labels:      Labels{AttrErrorType, AttrServerPhase, AttrFailureCause, AttrFailureAction},
+		Labels:      []string{AttrErrorType, AttrServerPhase, AttrFailureCause, AttrFailureAction, AttrFailureRole, AttrGroupID},
+	},
+	MetricServerSetting: {
+		Kind:        IntGauge,
+		Unit:        "{setting}",
+		Description: "The run's version and each of its compared arguments: 1 once it has been ready, else 0. It shows what a rollout changed, across nodes.",
+		Labels:      []string{AttrSettingName, AttrSettingValue},
+	},
+	MetricServerStartTime: {
+		Kind:        IntGauge,
+		Unit:        "s",
+		Description: "When the run began, as Unix time.",
+		Labels:      []string{},
 	},
 	MetricServerStarts: {
 		Kind:        Counter,
 		Unit:        "{start}",
 		Description: "Launches of the server, failed ones included.",
-		Labels:      Labels{},
+		Labels:      []string{},
 	},
 	MetricServerStatus: {
 		Kind:        IntGauge,
 		Unit:        "{server}",
 		Description: "1 for the server's state, 0 for the others.",
-		Labels:      Labels{AttrServerState},
+		Labels:      []string{AttrServerState},
 	},
 	MetricServerTime: {
 		Kind:        Counter,
 		Unit:        "s",
 		Description: "Seconds that the server spent in each state. While its log is silent, they are added once a minute.",
-		Labels:      Labels{AttrServerState, AttrServerActivity},
+		Labels:      []string{AttrServerState, AttrServerActivity},
 	},
 	MetricSpecDecodeTokens: {
 		Kind:        Counter,
 		Unit:        "{token}",
 		Description: "Tokens of speculative decoding.",
-		Labels:      Labels{AttrSpecDecodeKind},
+		Labels:      []string{AttrSpecDecodeKind},
 	},
 	MetricStartupDuration: {
 		Kind:        DoubleGauge,
 		Unit:        "s",
 		Description: "Duration of the latest start and its phases.",
-		Labels:      Labels{AttrStartupPhase},
+		Labels:      []string{AttrStartupPhase},
 	},
 	MetricTokenThroughput: {
 		Kind:        DoubleGauge,
 		Unit:        "{token}/s",
 		Description: "Tokens per second over vLLM's logging interval. A value above zero stops being sent if no report follows it.",
-		Labels:      Labels{AttrGenAITokenType},
+		Labels:      []string{AttrGenAITokenType},
 	},
 	MetricTokenUsage: {
 		Kind:        Counter,
 		Unit:        "{token}",
 		Description: "Tokens, rebuilt from the logged rates. An estimate, not for billing.",
-		Labels:      Labels{AttrGenAITokenType, AttrTokenBasis},
+		Labels:      []string{AttrGenAITokenType, AttrTokenBasis},
 	},
 }

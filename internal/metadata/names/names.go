@@ -12,15 +12,16 @@ const (
 	Histogram
 )
 
-// Labels are a metric's attributes or their values, in the order of metadata.yaml.
+// Labels are the values of a metric's attributes, in the order of metadata.yaml.
 // The model, the engine, the HTTP status and the provider are not among them.
-type Labels [4]string
+type Labels [6]string
 
 // Metric describes a metric.
 type Metric struct {
 	Kind              Kind
 	Unit, Description string
-	Labels            Labels
+	// Labels are the names of those attributes.
+	Labels []string
 	// Bounds are those of a histogram's buckets.
 	Bounds []float64
 }

@@ -41,6 +41,8 @@ func (e *Emitter) Collect(c Collection) (changed bool) {
 		}
 	}
 	e.serverGauges(put)
+	e.writeStart(c.Now)
+	e.writeDiagnoses(c.Now)
 	return changed
 }
 

@@ -11,6 +11,7 @@ import (
 
 // condition sends a change of a condition.
 func (e *Emitter) condition(c *tracker.ConditionChange) {
+	e.diagnoseCondition(c)
 	name := names.EventConditionCleared
 	if c.Raised {
 		name = names.EventConditionRaised
@@ -20,6 +21,7 @@ func (e *Emitter) condition(c *tracker.ConditionChange) {
 	}
 	attrs := e.event(name, e.lineUID(name+string(c.Name)), c.At, severities[c.Level], strings.TrimSpace(c.Evidence+" "+c.Advice), 8, len(c.Advice)).Attributes()
 	attrs.PutStr(names.AttrConditionName, string(c.Name))
+	putStr(attrs, names.AttrGroupID, e.server.Group.ID)
 	if c.Raised {
 		e.putAdvice(attrs, c.Advice, string(c.Name))
 	}

@@ -83,6 +83,7 @@ func (e *Emitter) Event(event *tracker.Event) {
 		e.adapterChanged(event.At, what)
 	case *tracker.StartTrace:
 		e.startEnded(what)
+		e.sampleStart(event.At)
 	case *tracker.Failure:
 		e.failed(what)
 	case *tracker.Exception:
@@ -101,7 +102,7 @@ func (e *Emitter) Skipped(reason limit.Reason) { e.Options.Skipped(reason) }
 
 // Count adds to a counter.
 func (e *Emitter) Count(metric string, engine *tracker.Engine, labels names.Labels, n float64) {
-	if labels[2] != "" || labels[3] != "" {
+	if labels != (names.Labels{labels[0], labels[1]}) {
 		e.add(e.key(metric, engine, labels), n)
 		return
 	}

@@ -15,7 +15,8 @@ import (
 
 // failed counts a death and sends its cause.
 func (e *Emitter) failed(f *tracker.Failure) {
-	e.countFailure(names.Labels{string(f.Family), tracker.PhaseName(f.AtStart), f.Name, string(f.Action)}, f.At)
+	e.countFailure(names.Labels{string(f.Family), tracker.PhaseName(f.AtStart), f.Name, string(f.Action), string(f.Role), e.server.Group.ID}, f.At)
+	e.diagnoseFailure(f)
 	if !e.sends(names.EventServerFailed) {
 		return
 	}
@@ -30,6 +31,10 @@ func (e *Emitter) failed(f *tracker.Failure) {
 	putInt(attrs, names.AttrProcessExitCode, f.ExitCode)
 	attrs.PutStr(names.AttrFailureCause, f.Name)
 	attrs.PutStr(names.AttrFailureAction, string(f.Action))
+	attrs.PutStr(names.AttrFailureRole, string(f.Role))
+	putStr(attrs, names.AttrGroupID, e.server.Group.ID)
+	putStr(attrs, names.AttrProcessName, f.ProcessName)
+	putInt(attrs, names.AttrRank, f.Rank)
 	attrs.PutStr(names.AttrFailureFingerprint, f.Fingerprint)
 	putStrings(attrs, names.AttrFailureFix, f.Fix)
 	putStr(attrs, names.AttrAdvice, f.Advice)

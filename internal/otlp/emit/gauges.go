@@ -70,7 +70,7 @@ func (e *Emitter) serverGauges(yield gaugeFunc) {
 	}
 	for _, condition := range e.Conditions {
 		_, raised := server.Conditions.Raised[condition]
-		put(names.MetricConditionActive, string(condition), oneIf(raised))
+		yield(e.key(names.MetricConditionActive, nil, names.Labels{string(condition), server.Group.ID}), oneIf(raised))
 	}
 	e.findingGauges(yield)
 	if !server.Run.Sleep.Since.IsZero() {

@@ -37,8 +37,8 @@ func (k *key) label(attrs pcommon.Map) {
 	if k.Engine > 0 {
 		attrs.PutInt(names.AttrEngineIndex, int64(k.Engine-1))
 	}
-	for i, label := range k.Labels {
-		putStr(attrs, declared.Labels[i], label)
+	for i, name := range declared.Labels {
+		putStr(attrs, name, k.Labels[i])
 	}
 	if k.Status != 0 {
 		attrs.PutInt(names.AttrHTTPResponseStatusCode, int64(k.Status))

@@ -28,12 +28,13 @@ func SwitchesByName(switches metadata.ResourceAttributesConfig) map[string]metad
 	return byName
 }
 
-// resource is built once for each host, version, role and job of a server.
+// resource is built once for each host, version, role, job and head of a server.
 type resource struct {
 	host    *identity.Identity
 	version string
 	role    tracker.Role
 	job     string
+	head    string
 	attrs   pcommon.Map
 	bytes   int
 	// noMetrics and noEvents are the verdicts of the switches' include and exclude filters.
@@ -43,10 +44,10 @@ type resource struct {
 func (e *Emitter) currentResource() *resource {
 	r, s := &e.resource, e.server
 	job := s.Host.JobOf(s.Run.Began)
-	if r.host == s.Host && r.version == s.Version && r.role == s.Run.Role && r.job == job {
+	if r.host == s.Host && r.version == s.Version && r.role == s.Run.Role && r.job == job && r.head == s.Group.Head {
 		return r
 	}
-	*r = resource{host: s.Host, version: s.Version, role: s.Run.Role, job: job, attrs: pcommon.NewMap()}
+	*r = resource{host: s.Host, version: s.Version, role: s.Run.Role, job: job, head: s.Group.Head, attrs: pcommon.NewMap()}
 	_ = r.attrs.FromRaw(s.Host.Inherited) // they came from AsRaw, so every type fits
 	for _, attr := range s.Resource() {
 		if _, inherited := r.attrs.Get(attr.Key); e.Resource.Switches[attr.Key].Enabled && !inherited {

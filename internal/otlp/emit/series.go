@@ -50,7 +50,8 @@ type Totals struct {
 	Gauges []*series
 	// Responses numbers those that can be sampled.
 	Responses uint64
-	UIDs      uids `json:",omitzero"`
+	UIDs      uids                 `json:",omitzero"`
+	Diagnoses map[string]diagnosis `json:",omitzero"`
 }
 
 // key names a series of the current model. The engine is nil for one of the whole server.
@@ -182,22 +183,24 @@ func (e *Emitter) grow(s *series, n float64) {
 // CountFrom makes new series start at a time, because nothing before it is counted.
 func (e *Emitter) CountFrom(at time.Time) { e.totals.Epoch = at }
 
-// countFailure adds a death, and notes its time. One that was read as it happened
-// is dated by the Collector, so that a zone that is not known loses no page.
+// countFailure adds a death, and notes its time.
 func (e *Emitter) countFailure(labels names.Labels, at time.Time) {
-	k := e.key(names.MetricServerFailures, nil, labels)
-	s := e.add(k, 1)
-	if s == nil {
-		return
+	if s := e.add(e.key(names.MetricServerFailures, nil, labels), 1); s != nil {
+		s.FailedAt = e.alertTime(at)
 	}
-	s.FailedAt = e.server.Dating.Instant(at)
+}
+
+// alertTime dates what was read as it happened by the Collector's clock, so that a zone that is not known loses no page.
+func (e *Emitter) alertTime(at time.Time) time.Time {
+	at = e.server.Dating.Instant(at)
 	if e.LogTime {
-		return
+		return at
 	}
-	s.FailedAt = s.FailedAt.Add(-e.server.Dating.Ahead)
-	if now := e.Outbox.Observed; e.server.Live || s.FailedAt.After(now) {
-		s.FailedAt = now
+	at = at.Add(-e.server.Dating.Ahead)
+	if now := e.Outbox.Observed; e.server.Live || at.After(now) {
+		return now
 	}
+	return at
 }
 
 func (e *Emitter) observe(k key, took time.Duration) {

@@ -26,7 +26,9 @@ type Log struct {
 	Now time.Time
 	// Newest writes the wording of vLLM 0.32.0 in place of 0.10.2's.
 	Newest bool
-	lines  []Line
+	// Arguments are further items of 0.10.2's line of arguments.
+	Arguments string
+	lines     []Line
 }
 
 // Take returns the lines written since the last call.
@@ -65,7 +67,11 @@ func (l *Log) Launch(model string) {
 		return
 	}
 	l.Record(API, "INFO", "api_server.py:1896", "vLLM API server version 0.10.2")
-	l.Record(API, "INFO", "utils.py:328", "non-default args: {'model': '"+model+"', 'api_key': ['sk-fake-0a1b2c3d4e5f'], 'gpu_memory_utilization': 0.92}")
+	arguments := "'model': '" + model + "', 'api_key': ['sk-fake-0a1b2c3d4e5f'], 'gpu_memory_utilization': 0.92"
+	if l.Arguments != "" {
+		arguments += ", " + l.Arguments
+	}
+	l.Record(API, "INFO", "utils.py:328", "non-default args: {"+arguments+"}")
 	l.Record(Core, "INFO", "core.py:76", "Initializing a V1 LLM engine (v0.10.2) with config: model='"+model+
 		"', dtype=torch.bfloat16, max_seq_len=8192, tensor_parallel_size=1, pipeline_parallel_size=1, "+
 		"data_parallel_size=1, quantization=None, enforce_eager=False, kv_cache_dtype=auto, served_model_name="+model)

@@ -95,6 +95,8 @@ type Cause struct {
 	Family Family
 	Action Action
 	Rank   Rank
+	// Witness is set if the process only saw a peer go or time out.
+	Witness bool
 	// Identity lists the facts that tell two faults of this cause apart, such as the name of a missing package.
 	Identity []string
 	// Values are figures that the advice and the fix can quote, by their names.
@@ -276,4 +278,9 @@ func (c *Catalogue) PrecedenceOf(name string) Precedence {
 		return specificOrder
 	}
 	return Diagnosis{Cause: c.Causes[i], catalogue: c}.Precedence()
+}
+
+// IsWitness reports whether the entry with a name is that of a process which only saw a peer go or time out.
+func (c *Catalogue) IsWitness(name string) bool {
+	return slices.ContainsFunc(c.Causes, func(cause *Cause) bool { return cause.Name == name && cause.Witness })
 }

@@ -67,6 +67,9 @@ func parseLaunch(t scan.Text, m *Message) bool {
 	default:
 		return false
 	}
+	if t.SkipPast(" head node address ") {
+		s.Head = parseMeeting(t)
+	}
 	return m.is(Version, true)
 }
 

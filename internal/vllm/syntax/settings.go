@@ -22,6 +22,7 @@ type Config struct {
 	Secrets               []string
 	BlockSize, MaxLogLen  scan.Opt[int64]
 	LogsOutputs, Headless bool
+	Layout                Layout
 	// ListsDefaults is set for a line that has all arguments, and not only those that differ from their defaults.
 	ListsDefaults bool
 }
@@ -65,6 +66,7 @@ func (s *Startup) readSettings(t scan.Text) {
 			continue
 		}
 		c.readFact(string(key), value)
+		c.Layout.read(string(key), value)
 		switch name := string(key); name {
 		case "model":
 			s.Model = modelName(value)

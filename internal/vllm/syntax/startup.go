@@ -29,6 +29,8 @@ type Startup struct {
 	Launch            Launch
 	// Engines is how many a headless node runs.
 	Engines int
+	// Head is the address that a headless node joins.
+	Head Meeting
 	// Prefills and Decodes are set for the two halves of a split deployment.
 	Prefills, Decodes bool
 	// CacheHit says whether compiled graphs came from the cache.

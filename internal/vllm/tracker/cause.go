@@ -139,6 +139,9 @@ func (x *Errors) explainsMore(later, current rules.Diagnosis, root record.Except
 	if later.Precedence() == rules.UnknownPrecedence && current.Precedence() == rules.UnknownPrecedence {
 		return x.says(rules.Lookup, root)
 	}
+	if later.Precedence() == rules.UnknownPrecedence && current.Cause.Witness { // code that handles a lost peer often breaks
+		return false
+	}
 	return later.Precedence() < current.Precedence()
 }
 
@@ -159,6 +162,7 @@ func (x *Errors) diagnose(e record.Exception, oneRequest bool) rules.Diagnosis {
 		facts.Phase = rules.Serving
 	} else {
 		evidence.Earlier = x.clueLines(s.Now)
+		facts = facts.With(s.deploymentFacts())
 	}
 	return s.cfg.Rules.Diagnose(evidence, facts)
 }

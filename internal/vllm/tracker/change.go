@@ -41,6 +41,9 @@ type GoodStart struct {
 	Settings map[string]string
 	Phases   map[string]time.Duration
 	Took     time.Duration `json:",omitzero"`
+	// Ready is the true instant, and Borrowed is set for the start of another server of the workload.
+	Ready    time.Time `json:",omitzero"`
+	Borrowed bool      `json:",omitzero"`
 }
 
 // rememberStart keeps the start of a run that ends, if it was a good one.
@@ -53,6 +56,9 @@ func (s *Server) rememberStart() {
 func (s *Server) thisStart() *GoodStart {
 	run := &s.Run
 	start := &GoodStart{Version: s.Version, Arguments: run.Arguments, Phases: map[string]time.Duration{}, Took: run.Start.Took.Value}
+	if !run.Ready.IsZero() {
+		start.Ready = s.Dating.Instant(run.Ready)
+	}
 	if run.Start.EngineProcess.Known {
 		start.Settings = map[string]string{}
 		maps.Copy(start.Settings, start.Arguments.Settings)

@@ -30,6 +30,10 @@ type Failure struct {
 	Explanation
 	// ExitCode is the first that the log gave for one of the dying processes.
 	ExitCode scan.Opt[int]
+	Role     FailureRole
+	// ProcessName and Rank are those of the process that failed first, as far as the log shows them.
+	ProcessName string
+	Rank        scan.Opt[int]
 
 	// process and position are those of the record that showed the death.
 	process  Process

@@ -35,6 +35,7 @@ func (s *Server) take(e Evidence) {
 	s.leave(step)
 	s.Status = statusAfter[step.move]
 	s.arrive(step, was)
+	s.shareWithWorkload()
 }
 
 // leave does what must be done while the server still has its old status.
@@ -54,7 +55,9 @@ func (s *Server) leave(step step) {
 		if !s.Alive() {
 			s.tell(step.at, s.Summary())
 		}
+		s.borrowGoodStart(step.at)
 		s.Run.Ready = step.at
+		s.DeviceFault = ""
 	case stop:
 		s.announce()
 		s.Errors.flush()
@@ -62,6 +65,7 @@ func (s *Server) leave(step step) {
 	case fail:
 		s.announce()
 		s.Errors.flush()
+		s.placeFailure(step.failure)
 		s.tellOfFailure(step.failure)
 		s.Conditions.CrashLoop.noteFailure(s, step.failure)
 		s.endRun(step.at, false)
@@ -95,6 +99,7 @@ func (s *Server) arrive(step step, was Status) {
 }
 
 func (s *Server) tellOfFailure(f *Failure) {
+	s.blame(f)
 	if f.Cause == nil {
 		s.tellOf(f.process, f.position, f.At, f)
 		return

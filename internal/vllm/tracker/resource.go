@@ -21,5 +21,6 @@ func (s *Server) Resource() []Attribute {
 		{"systemd.unit.name", id.SystemdUnit},
 		{"slurm.job.id", id.JobOf(s.Run.Began)},
 		{"vllm.server.role", string(s.Run.Role)},
+		{"vllm.workload.name", s.Workload()},
 	}
 }

@@ -3,6 +3,7 @@ package tracker
 import (
 	"time"
 
+	"github.com/otelcol-vllm/otelcol-vllm/internal/text/scan"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/syntax"
 )
 
@@ -31,6 +32,10 @@ type topology struct {
 	BatchCount int `json:",omitzero"`
 	// Quiet is set if a trainer says that it starts vLLM. That then logs only warnings, so no line will say that it is ready.
 	Quiet bool `json:",omitzero"`
+	// SpansNodes is set if this node's engine has workers on others.
+	SpansNodes bool `json:",omitzero"`
+	// Ranks has the workers' global ranks by their pids.
+	Ranks map[int]scan.Opt[int] `json:",omitzero"`
 }
 
 // noteLaunch applies what a version or args line says about the way of running.

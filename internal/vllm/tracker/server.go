@@ -34,6 +34,8 @@ type Config struct {
 	Conditions config.ConditionsConfig
 	Findings   map[string]config.FindingConfig
 	Rules      *rules.Catalogue
+	// Workloads is shared by all servers, and may be nil.
+	Workloads *Workloads
 }
 
 // Server follows one server.
@@ -50,6 +52,9 @@ type Server struct {
 	// Restarted is set between a container's restart and its first record.
 	Restarted bool       `json:",omitzero"`
 	LastGood  *GoodStart `json:",omitzero"`
+	// DeviceFault is the cause of a death that showed a device to be broken, until the server is ready again.
+	DeviceFault string `json:",omitzero"`
+	Group       Group  `json:",omitzero"`
 
 	Run        Run
 	End        Ending
@@ -86,6 +91,8 @@ type Context struct {
 func (s *Server) Attach(cfg *Config, sink Sink) {
 	s.cfg = cfg
 	s.sink = sink
+	s.Host = cmp.Or(s.Host, &identity.Identity{})
+	s.Dating = cmp.Or(s.Dating, &stamp.Dating{})
 	s.Model = cmp.Or(s.Model, cfg.Model)
 	s.Engines.server = s
 	s.Requests.server = s
@@ -94,6 +101,7 @@ func (s *Server) Attach(cfg *Config, sink Sink) {
 	s.End.attach(s)
 	s.Conditions.attach(s)
 	s.Findings.attach(s)
+	s.shareWithWorkload()
 }
 
 // Origin says when a record was written, and by whom.
@@ -233,6 +241,7 @@ func (s *Server) Observe(t *Text, o *Origin) {
 	if o.Process.IsAPIServer() {
 		s.Run.ServerPID = o.PID
 	}
+	s.observeRanks(t, o)
 	s.Conditions.Stalled.observeScript(s, t, o.At)
 	if !s.observeEnd(t, o) {
 		s.Errors.observe(t, o)

@@ -27,7 +27,7 @@ type Fleet struct {
 	Troubled *Pod
 	// Steady has the default flags too, decodes speculatively, and always has a queue.
 	Steady *Pod
-	// Broken asks for a longer context than its KV cache holds. Its one start fails.
+	// Broken is a rollout of Steady's workload, and asks for a longer context than its KV cache holds. Its one start fails.
 	Broken *Pod
 
 	dns    *Pod
@@ -42,7 +42,7 @@ func New(dir string, begin time.Time) *Fleet {
 		Verbose:  newPod(dir, "prod", "chat-0", "vllm", chat),
 		Troubled: newPod(dir, "prod", "chat-1", "vllm", chat),
 		Steady:   newPod(dir, "staging", "coder-0", "server", coder),
-		Broken:   newPod(dir, "staging", "long-0", "vllm", "Qwen/Qwen3-32B"),
+		Broken:   newPod(dir, "staging", "coder-1", "server", "Qwen/Qwen3-32B"),
 		dns:      newPod(dir, "kube-system", "coredns-0", "coredns", ""),
 		begin:    begin,
 	}

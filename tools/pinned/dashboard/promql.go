@@ -9,7 +9,7 @@ func matcher(label, variable string) string { return fmt.Sprintf(`%s=~"$%s"`, la
 
 // series selects a metric through the dashboard's filters.
 func series(metric string, matchers ...string) string {
-	hasModel := metric != "vllm_server_starts_total" && metric != "vllm_log_records_total"
+	hasModel := metric != "vllm_server_starts_total" && metric != "vllm_log_records_total" && metric != setting
 	for _, f := range filters {
 		if hasModel || f.label != modelLabel {
 			matchers = append(matchers, matcher(f.label, f.variable))

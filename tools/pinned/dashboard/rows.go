@@ -7,7 +7,7 @@ type row struct {
 }
 
 func rows() []row {
-	return []row{brokenNow(), events(), history(), load(), kvCache(), tokens(), httpErrors(), latency(), startup()}
+	return []row{incidents(), brokenNow(), events(), history(), load(), kvCache(), tokens(), httpErrors(), latency(), startup()}
 }
 
 const (

@@ -27,7 +27,7 @@ var filters = []struct{ variable, title, label, eventLabel string }{
 }
 
 // groups are the labels by which the graphs can be split.
-var groups = []string{modelLabel, "k8s_cluster_name", "k8s_namespace_name", "k8s_node_name", "instance"}
+var groups = []string{modelLabel, "k8s_cluster_name", "k8s_namespace_name", "vllm_workload_name", "k8s_node_name", "instance"}
 
 func variables() []cog.Builder[dashboard.VariableModel] {
 	all := []cog.Builder[dashboard.VariableModel]{

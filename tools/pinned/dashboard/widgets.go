@@ -65,6 +65,8 @@ type column struct {
 	label, title, unit string
 	// inRunbook makes each cell a link to the runbook's entry of that name.
 	inRunbook bool
+	// wraps is for a long text.
+	wraps bool
 	// meanings are shown in place of the label's values.
 	meanings map[string]string
 }
@@ -73,6 +75,10 @@ func (c column) properties() []dashboard.DynamicConfigValue {
 	var all []dashboard.DynamicConfigValue
 	if c.unit != "" {
 		all = append(all, dashboard.DynamicConfigValue{Id: "unit", Value: c.unit})
+	}
+	if c.wraps {
+		cell := map[string]any{"type": "auto", "wrapText": true}
+		all = append(all, dashboard.DynamicConfigValue{Id: "custom.cellOptions", Value: cell}, dashboard.DynamicConfigValue{Id: "custom.minWidth", Value: 600})
 	}
 	if c.inRunbook {
 		link := map[string]any{"title": "Runbook", "url": `${runbook:raw}#${__data.fields["` + c.label + `"]}`, "targetBlank": true}

@@ -29,10 +29,13 @@ type Builder struct {
 	// open are the observers of the log that is being read.
 	open    []*observer
 	servers []*Server
-	groups  map[groupKey]*group
 	// pastes are the errors of the logs that showed no server.
 	pastes []*tracker.FragmentCause
 	logs   int
+	groups groups
+	// nodes are the runs of servers that have several, and waiting the verdicts on those that did not die.
+	nodes   []node
+	waiting []waiting
 
 	unparsed      int
 	firstUnparsed Place
@@ -40,7 +43,7 @@ type Builder struct {
 
 // NewBuilder returns a builder with no servers.
 func NewBuilder(input Input, cfg *config.Config) *Builder {
-	return &Builder{input: input, config: cfg, servers: []*Server{}, groups: map[groupKey]*group{}}
+	return &Builder{input: input, config: cfg, servers: []*Server{}, groups: groups{}}
 }
 
 // Observe returns a server's sink. What no report needs goes to rest.

@@ -113,6 +113,11 @@ func (o *observer) fail(r *run, f *tracker.Failure, m moment) {
 	r.Failure.StartupPhase = string(f.StartupPhase)
 	r.Failure.Time = m.at
 	r.Failure.Place = m.place
+	r.Failure.Role = string(f.Role)
+	r.Failure.Process = f.ProcessName
+	if f.Rank.Known {
+		r.Failure.Rank = new(f.Rank.Value)
+	}
 	if f.ExitCode.Known {
 		r.Failure.ExitCode = new(f.ExitCode.Value)
 	}
@@ -140,7 +145,7 @@ func (o *observer) previous() *Run { return o.server.Runs[max(0, len(o.server.Ru
 
 func (o *observer) restartedInPlace(m moment) {
 	r := o.previous()
-	o.builder.add(restarted, o.server, r, &Verdict{
+	o.builder.groups.add(restarted, o.server, r, &Verdict{
 		Kind: KindUnfinished, Level: Info, Name: restarted, Title: "The container was restarted once, after an orderly stop",
 		What: r.Subject() + " shut down, and the same pod started it again unchanged.", Time: m.at, Place: m.place,
 		Remedy: Remedy{Advice: "A reboot of the node looks like this, and so does a failed liveness probe. `kubectl describe pod` tells which."},

@@ -55,7 +55,7 @@ func (b *Builder) judgePaste(c *tracker.FragmentCause) {
 	f.Place = b.locate(c.Position)
 	const part = "This is only a part of a log. "
 	if c.OneRequest {
-		b.add(requestError, nil, nil, &Verdict{
+		b.groups.add(requestError, nil, nil, &Verdict{
 			Kind: KindUnfinished, Level: Warn, Name: requestError, Title: "An error of one request", Place: f.Place,
 			What:   part + "It has an error that was raised while a request was handled: " + f.Error,
 			Remedy: Remedy{Advice: "A server outlives such an error, and answers its client with it. Correct the request. If the server is gone, the cause is elsewhere in the log."},
@@ -63,7 +63,7 @@ func (b *Builder) judgePaste(c *tracker.FragmentCause) {
 		return
 	}
 	b.Alarms.Failure = true
-	b.add(f.Fingerprint, nil, nil, &Verdict{
+	b.groups.add(f.Fingerprint, nil, nil, &Verdict{
 		Kind: KindFailure, Level: Error, Name: f.Name(), Title: f.Title(), Remedy: f.Remedy, Failure: f, Place: f.Place,
 		What: part + "It does not show what came before this error, or what became of the server.",
 	})
@@ -80,7 +80,7 @@ func (b *Builder) judgeLastError(s *Server, c *tracker.FragmentCause) {
 	if r.Outcome == Stopped && !isDeadly {
 		return
 	}
-	b.add(unplacedError, s, r, &Verdict{
+	b.groups.add(unplacedError, s, r, &Verdict{
 		Kind: KindUnfinished, Level: Warn, Name: unplacedError, Title: "The log ends after an error", Time: r.End, Place: b.locate(c.Position),
 		What:   "The log of " + r.Subject() + " shows neither a death nor any work after this error: " + errorText(&c.Cause),
 		Remedy: b.remedy(c.Advice, c.Anchor),

@@ -73,6 +73,7 @@ func (o *observer) run() *run {
 	r.Version = o.tracked.Version
 	r.Model = o.tracked.Model
 	r.Role = string(o.tracked.Run.Role)
+	r.Group = o.tracked.Group.ID
 	return r
 }
 

@@ -122,6 +122,8 @@ type Run struct {
 	Version string  `json:"version,omitempty"`
 	Model   string  `json:"model,omitempty"`
 	Role    string  `json:"role,omitempty"`
+	// Group is equal on all nodes of a server that has several.
+	Group string `json:"group,omitempty"`
 
 	Begin    time.Time `json:"begin"`
 	End      time.Time `json:"end"`
@@ -218,6 +220,10 @@ type Failure struct {
 	Phase        string `json:"phase"`
 	StartupPhase string `json:"startup_phase,omitempty"`
 	ExitCode     *int   `json:"exit_code,omitempty"`
+	// Role is origin or witness. Process and Rank are those of the process that failed first.
+	Role    string `json:"role,omitempty"`
+	Process string `json:"process,omitempty"`
+	Rank    *int   `json:"rank,omitempty"`
 	// Error is the exception's type and message, or the line that reports the death.
 	Error      string `json:"error,omitempty"`
 	Stacktrace string `json:"stacktrace,omitempty"`

@@ -3,6 +3,8 @@ package report
 import (
 	"cmp"
 	"slices"
+
+	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/tracker"
 )
 
 // groupKey is the same for the times at which one fault happened.
@@ -23,13 +25,32 @@ type group struct {
 	condition *Condition
 }
 
+type groups map[groupKey]*group
+
+func (all groups) clone() groups {
+	clone := groups{}
+	for key, g := range all {
+		copied := *g
+		copied.servers = slices.Clone(g.servers)
+		clone[key] = &copied
+	}
+	return clone
+}
+
+// noteCondition follows add, and so takes a nil group.
+func (g *group) noteCondition(c *Condition) {
+	if g != nil {
+		g.condition = c
+	}
+}
+
 // add returns the group if v is now its latest, and else nil. A paste has no server and no run.
-func (b *Builder) add(name string, s *Server, r *Run, v *Verdict) *group {
+func (all groups) add(name string, s *Server, r *Run, v *Verdict) *group {
 	key := groupKey{v.Kind, name}
-	g := b.groups[key]
+	g := all[key]
 	if g == nil {
 		g = &group{}
-		b.groups[key] = g
+		all[key] = g
 	}
 	g.count++
 	if s != nil && !slices.Contains(g.servers, s) {
@@ -45,28 +66,44 @@ func (b *Builder) add(name string, s *Server, r *Run, v *Verdict) *group {
 }
 
 func (b *Builder) judgeFailure(s *Server, r *Run) {
-	if f := r.Failure; f != nil {
-		b.add(cmp.Or(f.Fingerprint, f.Type), s, r, failureVerdict(r))
+	if r.Failure != nil && r.Group == "" {
+		b.groups.add(faultOf(r.Failure), s, r, failureVerdict(r))
 	}
 }
 
 // judge draws the verdicts on a run that is complete.
 func (b *Builder) judge(s *Server, r *Run) {
 	b.judgeFailure(s, r)
+	if r.Group != "" {
+		b.nodes = append(b.nodes, node{s, r})
+	}
 	if v := unfinished(r); v != nil {
-		b.add(v.Name, s, r, v)
+		b.addHang(s, r, v, nil)
 	}
 	for _, f := range r.Findings {
-		b.add(f.Name, s, r, findingVerdict(f))
+		b.groups.add(f.Name, s, r, findingVerdict(f))
 	}
 }
 
 func (b *Builder) judgeCondition(s *Server, r *Run, c *Condition) {
 	v := conditionVerdict(c)
-	if g := b.add(c.Name, s, r, v); g != nil {
-		g.condition = c
+	if c.Level == Error && c.Name != string(tracker.CrashLoop) {
+		b.addHang(s, r, v, c)
+		return
 	}
+	b.groups.add(c.Name, s, r, v).noteCondition(c)
 }
+
+// addHang takes a verdict on a run that hangs or breaks off, which another node's fault may explain.
+func (b *Builder) addHang(s *Server, r *Run, v *Verdict, c *Condition) {
+	if r.Group != "" {
+		b.waiting = append(b.waiting, waiting{node{s, r}, v, c})
+		return
+	}
+	b.groups.add(v.Name, s, r, v).noteCondition(c)
+}
+
+func faultOf(f *Failure) string { return cmp.Or(f.Fingerprint, f.Type) }
 
 func failureVerdict(r *Run) *Verdict {
 	f := r.Failure
@@ -89,7 +126,7 @@ func conditionVerdict(c *Condition) *Verdict {
 // verdicts puts the gravest first, then those on the most servers, then the latest.
 func (b *Builder) verdicts() []*Verdict {
 	verdicts := []*Verdict{}
-	for _, g := range b.groups {
+	for _, g := range b.groupsWithIncidents() {
 		v := g.latest
 		v.Count = g.count
 		v.Servers = []string{}

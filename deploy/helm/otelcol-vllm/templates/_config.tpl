@@ -54,7 +54,7 @@ exporters:
     endpoint: "[${env:POD_IP}]:{{ . }}"
     without_scope_info: true
     resource_constant_labels:
-      included: [host.name, container.name, k8s.cluster.name, k8s.container.name, k8s.namespace.name, k8s.node.name, k8s.pod.name, k8s.pod.uid]
+      included: [host.name, container.name, k8s.cluster.name, k8s.container.name, k8s.namespace.name, k8s.node.name, k8s.pod.name, k8s.pod.uid, vllm.workload.name]
     metric_expiration: 1m
   {{- end }}
   {{- if .Values.endpoint }}

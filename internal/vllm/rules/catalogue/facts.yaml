@@ -1,6 +1,7 @@
 # The facts that the receiver supplies.
 given: [
   version, accelerator, phase, device_monitor, exception, frame, plugin, raised_by, allowed, last_good_start,
+  several_nodes, had_device, device_fault,
   tensor_parallel_size, pipeline_parallel_size, data_parallel_size, max_model_len, max_num_seqs, gpu_memory_utilization,
   enforce_eager, enable_prefix_caching, dtype, kv_cache_dtype, quantization,
 ]

@@ -22,6 +22,9 @@ resourceLogs:
         - key: k8s.container.name
           value:
             stringValue: vllm
+        - key: vllm.workload.name
+          value:
+            stringValue: llm
     scopeLogs:
       - logRecords:
           - attributes:
@@ -65,6 +68,9 @@ resourceLogs:
         - key: k8s.container.name
           value:
             stringValue: vllm
+        - key: vllm.workload.name
+          value:
+            stringValue: llm
     scopeLogs:
       - logRecords:
           - attributes:
@@ -139,6 +145,9 @@ resourceLogs:
         - key: k8s.container.name
           value:
             stringValue: vllm
+        - key: vllm.workload.name
+          value:
+            stringValue: llm
     scopeLogs:
       - logRecords:
           - attributes:
@@ -182,6 +191,9 @@ resourceLogs:
         - key: k8s.container.name
           value:
             stringValue: vllm
+        - key: vllm.workload.name
+          value:
+            stringValue: llm
     scopeLogs:
       - logRecords:
           - attributes:
@@ -249,6 +261,12 @@ resourceLogs:
               - key: vllm.failure.action
                 value:
                   stringValue: change
+              - key: vllm.failure.role
+                value:
+                  stringValue: origin
+              - key: vllm.process.name
+                value:
+                  stringValue: EngineCore_DP0
               - key: vllm.failure.fingerprint
                 value:
                   stringValue: 7f37e687bfcab331
@@ -299,6 +317,9 @@ resourceLogs:
         - key: k8s.container.name
           value:
             stringValue: vllm
+        - key: vllm.workload.name
+          value:
+            stringValue: llm
     scopeLogs:
       - logRecords:
           - attributes:
@@ -342,6 +363,9 @@ resourceLogs:
         - key: k8s.container.name
           value:
             stringValue: vllm
+        - key: vllm.workload.name
+          value:
+            stringValue: llm
     scopeLogs:
       - logRecords:
           - attributes:

@@ -22,6 +22,9 @@ resourceMetrics:
         - key: service.version
           value:
             stringValue: 0.10.2
+        - key: vllm.workload.name
+          value:
+            stringValue: llm
     scopeMetrics:
       - metrics:
           - description: Launches of the server, failed ones included.
@@ -202,6 +205,9 @@ resourceMetrics:
                     - key: vllm.failure.cause
                       value:
                         stringValue: no_room_for_cache
+                    - key: vllm.failure.role
+                      value:
+                        stringValue: origin
                     - key: vllm.server.phase
                       value:
                         stringValue: startup
@@ -226,6 +232,9 @@ resourceMetrics:
                     - key: vllm.failure.cause
                       value:
                         stringValue: no_room_for_cache
+                    - key: vllm.failure.role
+                      value:
+                        stringValue: origin
                     - key: vllm.server.phase
                       value:
                         stringValue: startup
@@ -871,6 +880,80 @@ resourceMetrics:
                   timeUnixNano: "1000000"
             name: vllm.server.status
             unit: '{server}'
+          - description: When the run began, as Unix time.
+            gauge:
+              dataPoints:
+                - asInt: "1773478955"
+                  timeUnixNano: "1000000"
+            name: vllm.server.start.time
+            unit: s
+          - description: 'The run''s version and each of its compared arguments: 1 once it has been ready, else 0. It shows what a rollout changed, across nodes.'
+            gauge:
+              dataPoints:
+                - asInt: "1"
+                  attributes:
+                    - key: vllm.setting.name
+                      value:
+                        stringValue: gpu_memory_utilization
+                    - key: vllm.setting.value
+                      value:
+                        stringValue: "0.92"
+                  timeUnixNano: "1000000"
+                - asInt: "1"
+                  attributes:
+                    - key: vllm.setting.name
+                      value:
+                        stringValue: model
+                    - key: vllm.setting.value
+                      value:
+                        stringValue: acme/tiny-8b
+                  timeUnixNano: "1000000"
+                - asInt: "1"
+                  attributes:
+                    - key: vllm.setting.name
+                      value:
+                        stringValue: version
+                    - key: vllm.setting.value
+                      value:
+                        stringValue: 0.10.2
+                  timeUnixNano: "1000000"
+            name: vllm.server.setting
+            unit: '{setting}'
+          - description: When the latest failure happened, and when each condition that holds was raised, as Unix time. Its attributes bring the advice and the culprit to an alert.
+            gauge:
+              dataPoints:
+                - asInt: "1773478895"
+                  attributes:
+                    - key: error.type
+                      value:
+                        stringValue: kv_cache_too_small
+                    - key: gen_ai.request.model
+                      value:
+                        stringValue: acme/tiny-8b
+                    - key: vllm.advice
+                      value:
+                        stringValue: The weights and the warm-up leave no memory for the KV cache. Raise --gpu-memory-utilization from 0.92, or raise --tensor-parallel-size, or use a quantized checkpoint. A lower --max-num-batched-tokens, --max-num-seqs or --max-model-len makes the warm-up smaller.
+                    - key: vllm.changes.text
+                      value:
+                        stringValue: 'version: 0.6.3 -> 0.10.2; dtype: float16 -> bfloat16; max_model_len: 4096 -> 8192'
+                    - key: vllm.failure.action
+                      value:
+                        stringValue: change
+                    - key: vllm.failure.cause
+                      value:
+                        stringValue: no_room_for_cache
+                    - key: vllm.failure.role
+                      value:
+                        stringValue: origin
+                    - key: vllm.process.name
+                      value:
+                        stringValue: EngineCore_DP0
+                    - key: vllm.runbook.url
+                      value:
+                        stringValue: https://github.com/otelcol-vllm/otelcol-vllm/blob/main/docs/runbook.md#no_room_for_cache
+                  timeUnixNano: "1000000"
+            name: vllm.server.diagnosis.time
+            unit: s
         scope:
           name: github.com/otelcol-vllm/otelcol-vllm
           version: latest

@@ -22,6 +22,9 @@ resourceSpans:
         - key: k8s.container.name
           value:
             stringValue: vllm
+        - key: vllm.workload.name
+          value:
+            stringValue: llm
     scopeSpans:
       - scope:
           name: github.com/otelcol-vllm/otelcol-vllm
@@ -67,6 +70,9 @@ resourceSpans:
         - key: k8s.container.name
           value:
             stringValue: vllm
+        - key: vllm.workload.name
+          value:
+            stringValue: llm
     scopeSpans:
       - scope:
           name: github.com/otelcol-vllm/otelcol-vllm

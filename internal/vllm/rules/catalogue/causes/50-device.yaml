@@ -175,6 +175,23 @@ causes:
         advises: need 4 devices, and 2
       - 'RuntimeError: CUDA error: invalid device ordinal'
 
+  - name: device_disappeared
+    family: device
+    action: host
+    match:
+      - text: Failed to infer device type|No (CUDA|HIP) GPUs are available|Found no NVIDIA driver|no (CUDA|ROCm)-capable device is detected|Device string must not be empty|NVMLError_(DriverNotLoaded|GpuIsLost)
+        when: {had_device: known}
+    advice:
+      - - The server finds no GPU since its death of {device_fault}, so the fault is the node's.
+        - This pod had a GPU before and finds none now, so the fault is the node's.
+      - Drain the node, then reset its GPUs or reboot it.
+      - '{device_monitor} and the Xid lines in dmesg show whether a GPU is gone. If none is, only the container has lost its devices: delete the pod.'
+    runbook: No flag helps. A GPU that has fallen off the bus stays away until the node is reset.
+    examples:
+      - text: 'RuntimeError: No CUDA GPUs are available'
+        facts: {had_device: "True", device_fault: ecc_error}
+        advises: since its death of ecc_error
+
   - name: no_device
     family: device
     action: change

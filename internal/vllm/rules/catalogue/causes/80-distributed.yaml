@@ -19,12 +19,14 @@ causes:
   - name: worker_rpc_timeout
     family: distributed
     action: restart
+    witness: true
     match:
       - text: RPC call to (?P<method>\w+) timed out
         source: vllm
     advice:
       - - The workers did not finish {method} in time.
         - The workers did not answer in time.
+      - {when: {several_nodes: known}, say: Read the logs of this server's other nodes first.}
       - 'One is usually stuck in a collective or a kernel: if it recurs, save `py-spy dump` of each worker while it hangs.'
       - If the step is only slow, as in a first compilation, raise VLLM_EXECUTE_MODEL_TIMEOUT_SECONDS.
     runbook: The default is 300 seconds. `--disable-custom-all-reduce` and `--enforce-eager` rule out two common sources of hangs.
@@ -35,6 +37,7 @@ causes:
   - name: collective_timeout
     family: distributed
     action: restart
+    witness: true
     match:
       - Watchdog caught collective operation timeout
       - Timed out waiting \d+ms for (recv|send) operation to complete
@@ -125,6 +128,7 @@ causes:
   - name: rdma_transfer_failed
     family: distributed
     action: unknown
+    witness: true
     rank: symptom
     match:
       - text: NCCL error|ncclRemoteError
@@ -140,6 +144,7 @@ causes:
   - name: ranks_did_not_join
     family: distributed
     action: unknown
+    witness: true
     rank: symptom
     match:
       - (?P<joined>\d+)/(?P<ranks>\d+) clients joined
@@ -161,6 +166,7 @@ causes:
   - name: front_end_unreachable
     family: distributed
     action: unknown
+    witness: true
     match:
       - text: Did not receive response from front-end
         source: vllm
@@ -211,6 +217,7 @@ causes:
   - name: ray_channel_timeout
     family: distributed
     action: restart
+    witness: true
     match:
       - RayChannelTimeoutError
     advice:
@@ -257,13 +264,16 @@ causes:
   - name: peer_gone
     family: distributed
     action: restart
+    witness: true
     rank: symptom
     match:
       - text: Connection (closed|reset) by peer.*|remote process exited or there was a network error|NCCL communicator was aborted|[Ff]ailed to recv, got 0 bytes|Broken pipe
         frame: ^(torch|vllm)/distributed/
       - gloo/transport|ncclRemoteError|remote process exited or there was a network error
     advice:
-      - Another rank went away, and this one only noticed. The cause is in the log of the rank that ended first, or in dmesg on its node. Restart all ranks together.
+      - - when: {several_nodes: known}
+          say: Another rank went away, and this one only noticed. Read the logs of this server's other nodes, for one with an error of its own. If none has one, suspect the node whose log just ends, and read dmesg there. Restart all nodes together.
+        - Another rank went away, and this one only noticed. The cause is in the log of the rank that ended first, or in dmesg on its node. Restart all ranks together.
     runbook: A rank that the kernel killed for lack of memory leaves no line of its own.
     examples:
       - 'RuntimeError: [/pytorch/third_party/gloo/gloo/transport/tcp/pair.cc:534] Connection closed by peer'
@@ -271,6 +281,7 @@ causes:
   - name: ray_actor_died
     family: distributed
     action: restart
+    witness: true
     rank: symptom
     match:
       - ActorDiedError|RayActorError|ActorUnavailableError|The actor is dead|RayChannelError
