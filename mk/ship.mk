@@ -76,8 +76,11 @@ $(TOOLS)/jaeger: tools/pinned/jaeger/go.mod
 	go build -C $(<D) -o $@ github.com/jaegertracing/jaeger/cmd/all-in-one
 	@touch $@
 
-$(TOOLS)/debian/promtool $(TOOLS)/debian/prometheus $(TOOLS)/debian/prometheus-alertmanager:
+$(TOOLS)/debian/promtool $(TOOLS)/debian/prometheus:
 	scripts/debian-promtool.sh $(@D)
+
+$(TOOLS)/debian/prometheus-alertmanager:
+	scripts/debian-alertmanager.sh $(@D)
 
 # It writes the journal that the systemd recipe reads, and brings journalctl and systemd-analyze with it.
 /lib/systemd/systemd-journal-remote:
