@@ -43,5 +43,5 @@ inhibit_rules:
 
   # While some of a workload's servers are out, requests fail and the others queue.
   - source_matchers: [alertname =~ "VLLMServerDown|VLLMCrashLoop|VLLMStalled"]
-    target_matchers: [alertname =~ "VLLMServerErrors|VLLMQueueing|VLLMKVCacheSaturated", vllm_workload_name != ""]
+    target_matchers: [alertname =~ "VLLMServerErrors|VLLMQueueing|VLLMKVCacheSaturated|VLLMUnevenEngines", vllm_workload_name != ""]
     equal: [k8s_cluster_name, k8s_namespace_name, vllm_workload_name]

@@ -233,6 +233,75 @@ tests:
               description: lasting
               runbook_url: https://github.com/otelcol-vllm/otelcol-vllm/blob/main/docs/runbook.md#queueing
 
+  - name: lasting refusals page; one burst or one bad client does not, and 5xx page only once
+    interval: 30s
+    input_series:
+      - {series: 'vllm_condition_active{instance="lasting", vllm_condition_name="refusing"}', values: 0 1x40}
+      - {series: 'vllm_http_requests_total{instance="lasting", http_request_method="POST", http_response_status_code="200"}', values: 0 500x40}
+      - {series: 'vllm_condition_active{instance="seldom", vllm_condition_name="refusing"}', values: 0 1x40}
+      - {series: 'vllm_http_requests_total{instance="seldom", http_request_method="POST", http_response_status_code="200"}', values: 0 3x40}
+      - {series: 'vllm_condition_active{instance="burst", vllm_condition_name="refusing"}', values: 0 1x21 0x19}
+      - {series: 'vllm_condition_active{instance="broken", vllm_condition_name="refusing"}', values: 0 1x40}
+      - {series: 'vllm_http_requests_total{instance="broken", http_request_method="POST", http_response_status_code="500"}', values: 0+9x40}
+    alert_rule_test:
+      - {alertname: VLLMRefusing, eval_time: 11m}
+      - alertname: VLLMRefusing
+        eval_time: 13m
+        exp_alerts:
+          - exp_labels: {vllm_problem: refusing, severity: critical, vllm_condition_name: refusing}
+            exp_annotations:
+              summary: vLLM refuses every request on 1 server(s)
+              advice: See the runbook.
+              description: lasting
+              runbook_url: https://github.com/otelcol-vllm/otelcol-vllm/blob/main/docs/runbook.md#refusing
+
+  - name: a slowdown fires while it lasts, unless rejected drafts explain it
+    interval: 30s
+    input_series:
+      - {series: 'vllm_condition_active{instance="slow", vllm_condition_name="slowdown"}', values: 0x3 1x10 0x10}
+      - {series: 'vllm_condition_active{instance="drafting", vllm_condition_name="slowdown"}', values: 0x3 1x20}
+      - {series: 'vllm_condition_active{instance="drafting", vllm_condition_name="drafts_rejected"}', values: 0x2 1x21}
+    alert_rule_test:
+      - {alertname: VLLMSlowdown, eval_time: 1m}
+      - alertname: VLLMSlowdown
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: {vllm_problem: slowdown, severity: warning, vllm_condition_name: slowdown}
+            exp_annotations:
+              summary: vLLM has become several times slower on 1 server(s)
+              advice: See the runbook.
+              description: slow
+              runbook_url: https://github.com/otelcol-vllm/otelcol-vllm/blob/main/docs/runbook.md#slowdown
+      - alertname: VLLMDraftsRejected
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: {vllm_problem: drafts_rejected, severity: warning, vllm_condition_name: drafts_rejected}
+            exp_annotations:
+              summary: vLLM has next to no drafted token accepted on 1 server(s)
+              advice: See the runbook.
+              description: drafting
+              runbook_url: https://github.com/otelcol-vllm/otelcol-vllm/blob/main/docs/runbook.md#drafts_rejected
+      - {alertname: VLLMSlowdown, eval_time: 9m}
+
+  - name: uneven engines fire after five minutes, in place of the queue that they cause
+    interval: 30s
+    input_series:
+      - {series: 'vllm_condition_active{instance="uneven", vllm_condition_name="uneven_engines"}', values: 0x4 1x30}
+      - {series: 'vllm_condition_active{instance="uneven", vllm_condition_name="kv_saturated"}', values: 0 1x34}
+      - {series: 'vllm_condition_active{instance="brief", vllm_condition_name="uneven_engines"}', values: 0x4 1x6 0x24}
+    alert_rule_test:
+      - {alertname: VLLMUnevenEngines, eval_time: 7m}
+      - alertname: VLLMUnevenEngines
+        eval_time: 8m
+        exp_alerts:
+          - exp_labels: {vllm_problem: uneven_engines, severity: warning, vllm_condition_name: uneven_engines}
+            exp_annotations:
+              summary: vLLM has a queue on one engine of 1 server(s), while others have room
+              advice: See the runbook.
+              description: uneven
+              runbook_url: https://github.com/otelcol-vllm/otelcol-vllm/blob/main/docs/runbook.md#uneven_engines
+      - {alertname: VLLMKVCacheSaturated, eval_time: 12m}
+
   - name: lasting 5xx page however many probes succeed; a burst and 4xx do not
     interval: 30s
     input_series:

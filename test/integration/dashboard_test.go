@@ -37,7 +37,7 @@ func readDashboard(t *testing.T) (board dashboard) {
 
 // expand fills in a query's variables as Grafana would: those chosen, in pairs, and All for the other filters.
 func (b dashboard) expand(expr string, chosen ...string) string {
-	pairs := slices.Concat(chosen, []string{"$__rate_interval", "1m", "$__range_s", "3600", "$__range", "1h"})
+	pairs := slices.Concat(chosen, []string{"$__rate_interval", "1m", "$__range_s", "3600", "$__range", "1h", "$stats_interval", "1"})
 	for _, variable := range b.Templating.List {
 		if variable.AllValue != "" {
 			pairs = append(pairs, "$"+variable.Name, variable.AllValue)
@@ -105,8 +105,7 @@ func (d demo) hasData(t *testing.T, expr, label string) bool {
 }
 
 func (d demo) littlesLaw(t *testing.T) {
-	// The window must lie inside the script.
-	expr := readDashboard(t).query(t, "Mean latency (estimate)", "$group", "instance", "$__rate_interval", "40s")
+	expr := readDashboard(t).query(t, "Mean latency (estimate)", "$group", "instance")
 	estimates := prometheus{d.Prometheus}.byAt(t, "instance", expr, d.end.Add(-5*time.Second))
 	assert.InEpsilon(t, fleet.SteadyLatency.Seconds(), estimates[d.Steady.Instance()], 0.1)
 	assert.InEpsilon(t, fleet.VerboseLatency.Seconds(), estimates[d.Verbose.Instance()], 0.1)

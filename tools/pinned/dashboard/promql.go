@@ -53,12 +53,3 @@ func quantile(q float64, histogram string, matchers ...string) string {
 
 // inference leaves probes, scrapes and tokenizer calls out of vllm_http_requests_total.
 const inference = `http_request_method="POST", http_route!~"/(de)?tokenize|_OTHER"`
-
-// littlesLaw is the mean time in the server: the requests inside over the rate at which they pass.
-// Only servers that log both count, as one without an access log would add to the numerator alone.
-func littlesLaw() string {
-	mean := func(metric string) string { return "avg_over_time(" + series(metric) + "[$__rate_interval])" }
-	inside := sum("$group, instance", mean("vllm_request_running")+" + "+mean("vllm_request_waiting"))
-	passing := sum("$group, instance", rate("vllm_http_requests_total", inference, `http_response_status_code="200"`))
-	return fmt.Sprintf("%s / (%s > 0)", sum("$group", inside+" and "+passing), sum("$group", passing+" and "+inside))
-}

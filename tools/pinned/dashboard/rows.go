@@ -7,7 +7,7 @@ type row struct {
 }
 
 func rows() []row {
-	return []row{incidents(), brokenNow(), events(), history(), load(), kvCache(), tokens(), httpErrors(), latency(), startup()}
+	return []row{incidents(), brokenNow(), events(), history(), load(), kvCache(), tokens(), httpErrors(), latency(), availability(), startup()}
 }
 
 const (
@@ -75,16 +75,12 @@ func latency() row {
 			{group + " p99", quantile(0.99, histogram, matchers...)},
 		}
 	}
-	return row{title: "Latency", panels: []panel{
-		graph("Mean latency (estimate)", "s",
-			"By Little's law: running and waiting requests over the rate of successful responses. It works with vLLM's default flags. "+
-				"It is rough while the queue grows or shrinks and at low traffic, and too high where a request has several prompts or choices.",
-			line{group, littlesLaw()}),
+	return row{title: "Latency", panels: append(latencyEstimates(),
 		graph("Request duration", "s", "Of successful requests, on servers that log their end.",
-			percentiles("gen_ai_server_request_duration_seconds", `error_type=""`)...).NoValue(needsFlags),
+			percentiles("gen_ai_server_request_duration_seconds", `error_type=""`)...).NoValue(needsFlags).Span(12),
 		graph("Time to first token", "s", "Of streamed requests, where the log's times are finer than a second, as in a pod's.",
-			percentiles("gen_ai_server_time_to_first_token_seconds")...).NoValue(needsFlags),
-	}}
+			percentiles("gen_ai_server_time_to_first_token_seconds")...).NoValue(needsFlags).Span(12),
+	)}
 }
 
 func startup() row {

@@ -54,7 +54,9 @@ func variables() []cog.Builder[dashboard.VariableModel] {
 		Current(option(groups[0], groups[0]))
 	events := dashboard.NewDatasourceVariableBuilder("events").Label("Events").Type("loki")
 	runbookURL := dashboard.NewConstantVariableBuilder("runbook").Value(dashboard.StringOrMap{String: cog.ToPtr(runbook)})
-	return append(all, group, events, runbookURL)
+	// The servers' VLLM_LOG_STATS_INTERVAL, in seconds.
+	interval := dashboard.NewConstantVariableBuilder("stats_interval").Value(dashboard.StringOrMap{String: cog.ToPtr("10")})
+	return append(all, group, events, runbookURL, interval)
 }
 
 func option(text, value string) dashboard.VariableOption {

@@ -130,6 +130,33 @@ groups:
           and last_over_time(vllm_condition_active[5m] offset 10m) == 1
           and min_over_time(vllm_condition_active[10m]) == 1
 
+      - record: instance:vllm_problem:active
+        labels: {vllm_problem: uneven_engines}
+        expr: |
+          last_over_time(vllm_condition_active{vllm_condition_name="uneven_engines"}[90s]) == 1
+          and last_over_time(vllm_condition_active[5m] offset 5m) == 1
+          and min_over_time(vllm_condition_active[5m]) == 1
+
+      - record: instance:vllm_problem:active
+        labels: {vllm_problem: slowdown}
+        expr: last_over_time(vllm_condition_active{vllm_condition_name="slowdown"}[90s]) == 1
+
+      - record: instance:vllm_problem:active
+        labels: {vllm_problem: drafts_rejected}
+        expr: last_over_time(vllm_condition_active{vllm_condition_name="drafts_rejected"}[90s]) == 1
+
+      # The condition outlasts its last refusal by ten minutes, so one burst does not page.
+      # Nor does one bad client on a server whose good ones come only now and then.
+      - record: instance:vllm_problem:active
+        labels: {vllm_problem: refusing}
+        expr: |
+          last_over_time(vllm_condition_active{vllm_condition_name="refusing"}[90s]) == 1
+          and last_over_time(vllm_condition_active[5m] offset 12m) == 1
+          and min_over_time(vllm_condition_active[12m]) == 1
+          unless on (job, k8s_cluster_name, instance) sum by (job, k8s_cluster_name, instance) (
+            increase(vllm_http_requests_total{http_request_method="POST", http_response_status_code="200"}[3h])
+          ) > 0 < 60
+
       # POST leaves out probes and scrapes, which would dilute the share.
       - record: instance:vllm_http_errors:ratio_rate5m
         expr: |
@@ -228,6 +255,15 @@ groups:
 
           or instance:vllm_problem:blame{vllm_problem=~"failed|startup_stuck"} < on (job, k8s_cluster_name, vllm_group_id) group_left ()
           max by (job, k8s_cluster_name, vllm_group_id) (instance:vllm_problem:blame)
+
+          or instance:vllm_problem:active{vllm_problem=~"kv_saturated|queueing"}
+          and on (job, k8s_cluster_name, instance) instance:vllm_problem:active{vllm_problem="uneven_engines"}
+
+          or instance:vllm_problem:active{vllm_problem="slowdown"}
+          and on (job, k8s_cluster_name, instance) instance:vllm_problem:active{vllm_problem="drafts_rejected"}
+
+          or instance:vllm_problem:active{vllm_problem="refusing"}
+          and on (job, k8s_cluster_name, instance) instance:vllm_problem:active{vllm_problem="server_errors"}
 
           or instance:vllm_problem:active{vllm_problem="failed"} and last_over_time(instance:vllm_problem:explained[2m])
 
@@ -432,6 +468,42 @@ groups:
           description: *servers
           runbook_url: https://github.com/otelcol-vllm/otelcol-vllm/blob/main/docs/runbook.md#queueing
 
+      - alert: VLLMRefusing
+        expr: incident:vllm_problem:servers{vllm_problem="refusing"}
+        labels: *critical
+        annotations:
+          summary: '{{ or $labels.vllm_workload_name $labels.gen_ai_request_model "vLLM" }} refuses every request on {{ $value }} server(s)'
+          advice: *advice
+          description: *servers
+          runbook_url: https://github.com/otelcol-vllm/otelcol-vllm/blob/main/docs/runbook.md#refusing
+
+      - alert: VLLMSlowdown
+        expr: incident:vllm_problem:servers{vllm_problem="slowdown"}
+        labels: *warning
+        annotations:
+          summary: '{{ or $labels.vllm_workload_name $labels.gen_ai_request_model "vLLM" }} has become several times slower on {{ $value }} server(s)'
+          advice: *advice
+          description: *servers
+          runbook_url: https://github.com/otelcol-vllm/otelcol-vllm/blob/main/docs/runbook.md#slowdown
+
+      - alert: VLLMUnevenEngines
+        expr: incident:vllm_problem:servers{vllm_problem="uneven_engines"}
+        labels: *warning
+        annotations:
+          summary: '{{ or $labels.vllm_workload_name $labels.gen_ai_request_model "vLLM" }} has a queue on one engine of {{ $value }} server(s), while others have room'
+          advice: *advice
+          description: *servers
+          runbook_url: https://github.com/otelcol-vllm/otelcol-vllm/blob/main/docs/runbook.md#uneven_engines
+
+      - alert: VLLMDraftsRejected
+        expr: incident:vllm_problem:servers{vllm_problem="drafts_rejected"}
+        labels: *warning
+        annotations:
+          summary: '{{ or $labels.vllm_workload_name $labels.gen_ai_request_model "vLLM" }} has next to no drafted token accepted on {{ $value }} server(s)'
+          advice: *advice
+          description: *servers
+          runbook_url: https://github.com/otelcol-vllm/otelcol-vllm/blob/main/docs/runbook.md#drafts_rejected
+
       - alert: VLLMServerErrors
         expr: incident:vllm_problem:servers{vllm_problem="server_errors"}
         labels: *critical
@@ -469,3 +541,40 @@ groups:
           advice: Check that the Collector and its node are running, and that it can reach the back end.
           description: *servers
           runbook_url: https://github.com/otelcol-vllm/otelcol-vllm/blob/main/docs/runbook.md#collector-silent
+
+  # Mean latencies by Little's law, which no alert uses. docs/health.md has the method, and health_test.yml the cases.
+  - name: vllm-latency
+    rules:
+      - record: instance:vllm_request_seconds:increase10m
+        expr: sum by (job, k8s_cluster_name, k8s_namespace_name, gen_ai_request_model, instance, vllm_request_state) (increase(vllm_request_time_seconds_total[10m]))
+      - record: instance:vllm_output_tokens:increase10m
+        expr: sum by (job, k8s_cluster_name, k8s_namespace_name, gen_ai_request_model, instance) (increase(vllm_token_usage_total{gen_ai_token_type="output"}[10m])) > 0
+      - record: instance:vllm_generations:increase10m
+        expr: |
+          sum by (job, k8s_cluster_name, k8s_namespace_name, gen_ai_request_model, instance) (increase(vllm_http_requests_total{
+            http_request_method="POST", http_response_status_code="200",
+            http_route=~"/v1/(completions|chat/completions(/batch)?|responses|messages|audio/.*)|/generate|/inference/v1/generate|/invocations|/cohere/v2/chat"
+          }[10m])) > 0
+          and instance:vllm_output_tokens:increase10m
+
+      # A server with no access lines would add to the time and not to the requests, so it is left out.
+      # The gate of 1000 seconds is 100 running requests in stats lines 10 seconds apart.
+      - record: model:vllm_request_seconds:increase10m
+        expr: |
+          sum without (instance) (instance:vllm_request_seconds:increase10m and ignoring (vllm_request_state) instance:vllm_generations:increase10m)
+      - record: model:vllm_generations:gated10m
+        expr: |
+          sum without (instance) (instance:vllm_generations:increase10m)
+          and ignoring (vllm_request_state) model:vllm_request_seconds:increase10m{vllm_request_state="running"} >= 1000
+      - record: model:vllm_request_seconds:mean10m
+        expr: sum without (vllm_request_state) (model:vllm_request_seconds:increase10m) / model:vllm_generations:gated10m
+      - record: model:vllm_queue_seconds:mean10m
+        expr: model:vllm_request_seconds:increase10m{vllm_request_state="waiting"} / ignoring (vllm_request_state) model:vllm_generations:gated10m
+      - record: model:vllm_token_seconds:mean10m
+        expr: |
+          (
+            sum without (instance, vllm_request_state) (
+              instance:vllm_request_seconds:increase10m{vllm_request_state="running"} and ignoring (vllm_request_state) instance:vllm_output_tokens:increase10m
+            ) >= 1000
+          )
+          / sum without (instance) (instance:vllm_output_tokens:increase10m)
