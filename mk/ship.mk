@@ -29,7 +29,7 @@ generate: chart-files
 
 # Helm reads no file outside the chart's folder.
 chart-files:
-	cp deploy/prometheus/alerts.yml deploy/grafana/dashboard.json deploy/helm/otelcol-vllm/files/
+	cp deploy/prometheus/alerts.yml deploy/prometheus/kube-state-metrics.yml deploy/grafana/dashboard.json deploy/helm/otelcol-vllm/files/
 
 manifest: $(HELM) ## Regenerate the plain Kubernetes manifest from the chart
 	scripts/generate-manifest.sh $(HELM) >deploy/kubernetes/otelcol-vllm.yaml

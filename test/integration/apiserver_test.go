@@ -158,7 +158,11 @@ func TestKubernetesAPIServerAccepts(t *testing.T) {
 			require.Len(t, dig(documents(t, list)[0], "items"), 1)
 			return dig(documents(t, list)[0], "items", 0)
 		}
-		assert.Equal(t, documents(t, read(t, checkout(t, "deploy/prometheus/alerts.yml")))[0], dig(stored("prometheusrules", "release=stack"), "spec"))
+		var shipped []any
+		for _, file := range []string{"alerts.yml", "kube-state-metrics.yml"} {
+			shipped = append(shipped, dig(documents(t, read(t, checkout(t, "deploy/prometheus/"+file)))[0], "groups").([]any)...)
+		}
+		assert.Equal(t, shipped, dig(stored("prometheusrules", "release=stack"), "spec", "groups"))
 		assert.JSONEq(t, read(t, checkout(t, "deploy/grafana/dashboard.json")), dig(stored("configmaps", "grafana_dashboard=1"), "data", "otelcol-vllm.json").(string))
 		assert.Subset(t, dig(stored("daemonsets", ""), "spec", "template", "metadata", "labels"),
 			dig(stored("podmonitors", "release=stack"), "spec", "selector", "matchLabels"))

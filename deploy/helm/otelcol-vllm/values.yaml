@@ -10,7 +10,7 @@ prometheus:
   enabled: false
   # Serves the vLLM metrics for that PodMonitor. Turn it off if `endpoint` leads to the same Prometheus.
   scrape: true
-  # A PrometheusRule with the alerts.
+  # A PrometheusRule with the alerts, and the rules that add what kube-state-metrics knows to them.
   rules: true
   # A ConfigMap with the dashboard, for Grafana's sidecar.
   dashboard: true

@@ -7,5 +7,8 @@ metadata:
   labels:
     {{- include "otelcol-vllm.monitorLabels" . | nindent 4 }}
 spec:
-  {{- include "otelcol-vllm.file" (list . "files/alerts.yml") | fromYaml | toYaml | nindent 2 }}
+  groups:
+    {{- range $file := list "files/alerts.yml" "files/kube-state-metrics.yml" }}
+    {{- (include "otelcol-vllm.file" (list $ $file) | fromYaml).groups | toYaml | nindent 4 }}
+    {{- end }}
 {{- end }}
