@@ -73,9 +73,21 @@ type FactRule struct {
 	Origin `yaml:",inline"`
 }
 
+func (r *FactRule) addsNothingTo(facts Facts) bool {
+	for name := range r.Set {
+		if facts.Get(name) == "" {
+			return false
+		}
+	}
+	return r.Weak && len(r.Text.groups()) == 0
+}
+
 // Learn returns the facts with what a line adds to them. Each value passes through redact.
 func (c *Catalogue) Learn(line string, facts Facts, redact func(string) string) Facts {
 	for _, rule := range c.shortlists.facts(line) {
+		if rule.addsNothingTo(facts) {
+			continue
+		}
 		positions := rule.Text.locate(line)
 		if positions == nil {
 			continue

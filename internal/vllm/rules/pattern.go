@@ -54,45 +54,6 @@ func (p *Pattern) groups() []string {
 	return p.names
 }
 
-// needles returns literals of which every match holds at least one, or nil if it finds none.
-func needles(tree *syntax.Regexp) []string {
-	switch tree.Op {
-	case syntax.OpLiteral:
-		if tree.Flags&syntax.FoldCase == 0 {
-			return []string{string(tree.Rune)}
-		}
-	case syntax.OpCapture, syntax.OpPlus:
-		return needles(tree.Sub[0])
-	case syntax.OpConcat:
-		var best []string
-		for _, part := range tree.Sub {
-			found := needles(part)
-			if shortest(found) > shortest(best) {
-				best = found
-			}
-		}
-		return best
-	case syntax.OpAlternate:
-		var all []string
-		for _, choice := range tree.Sub {
-			found := needles(choice)
-			if found == nil {
-				return nil
-			}
-			all = append(all, found...)
-		}
-		return all
-	}
-	return nil
-}
-
-func shortest(words []string) int {
-	if len(words) == 0 {
-		return 0
-	}
-	return len(slices.MinFunc(words, func(a, b string) int { return len(a) - len(b) }))
-}
-
 // locate returns the positions of the first match and of its groups, or nil.
 func (p *Pattern) locate(text string) []int {
 	hasNeedle := slices.ContainsFunc(p.needles, func(needle string) bool { return strings.Contains(text, needle) })

@@ -111,9 +111,7 @@ func needlesOfAny(matches []*Match) []string {
 	for _, match := range matches {
 		var best []string
 		for _, pattern := range match.patterns() {
-			if shortest(pattern.needles) > shortest(best) {
-				best = pattern.needles
-			}
+			best = better(best, pattern.needles)
 		}
 		if best == nil {
 			return nil
