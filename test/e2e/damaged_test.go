@@ -44,3 +44,16 @@ func TestADamagedStorageFileIsAnErrorThatNamesIt(t *testing.T) {
 	require.NoError(t, os.Remove(path))
 	start(t, config, harness.CaughtUp).stop()
 }
+
+func TestAStorageFileThatAnotherCollectorHoldsIsAnErrorThatSaysSo(t *testing.T) {
+	t.Parallel()
+	log := newLiveLog(t, "vllm.log", fakelog.Plain, 50*time.Second)
+	log.Start(model, time.Second)
+	log.flush()
+	storage := t.TempDir()
+	config := harness.ReceiverConfig(log.options(), newBackend(t).Address()).WithStorage(storage)
+	defer start(t, config, harness.CaughtUp).stop()
+
+	second := start(t, config, "stop the other Collector")
+	assert.Contains(t, second.Output(), "another process holds its file "+filepath.Join(storage, "receiver_vllm_"))
+}

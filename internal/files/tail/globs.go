@@ -3,19 +3,16 @@ package tail
 import (
 	"path/filepath"
 	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
 )
 
 // globs holds patterns by their fixed starts. A path then meets only those that can match it, even among thousands.
 type globs map[string][]string
 
 func (g globs) add(pattern string) {
-	start, rest := doublestar.SplitPattern(filepath.ToSlash(pattern))
+	start, rest := splitPattern(filepath.ToSlash(pattern))
 	if !strings.ContainsAny(rest, `*?[{\`) {
 		start = filepath.Join(start, rest)
 	}
-	start = filepath.Clean(start)
 	g[start] = append(g[start], pattern)
 }
 

@@ -86,11 +86,18 @@ const anyDepth = "**"
 
 var escaped = regexp.MustCompile(`\\(.)`)
 
+// splitPattern returns the folder with which a glob begins, and the rest. The library leaves an escaped backslash doubled.
+func splitPattern(pattern string) (folder, rest string) {
+	_, rest = doublestar.SplitPattern(pattern)
+	folder = escaped.ReplaceAllString(strings.TrimSuffix(pattern, rest), "$1")
+	return filepath.Clean(folder), rest
+}
+
 func routesOf(pattern string) []route {
 	var routes []route
 	for _, expanded := range expandFolders(filepath.ToSlash(pattern)) {
-		root, rest := doublestar.SplitPattern(expanded)
-		r := route{root: filepath.Clean(root)}
+		root, rest := splitPattern(expanded)
+		r := route{root: root}
 		parts := strings.Split(rest, "/")
 		if parts[len(parts)-1] != anyDepth {
 			parts = parts[:len(parts)-1]

@@ -21,7 +21,7 @@ func (d *Decoder) unwrap(o *Options, l *Line) (more bool) {
 	} else if d.SternWords != notStern {
 		d.stern(l)
 	}
-	if l.Text.HasPrefix("(") { // vLLM's own process prefix: the common case
+	if l.Text.HasPrefix("(") || l.Text.HasPrefix("INFO:     ") { // vLLM's process prefix, or uvicorn's level: the common cases
 		return false
 	}
 	if wholeCRI(l) {

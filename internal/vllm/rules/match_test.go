@@ -98,3 +98,17 @@ func BenchmarkDiagnoseUnknown(b *testing.B) {
 		Builtin().Diagnose(e, Facts{Phase: Serving})
 	}
 }
+
+func TestNeedlesJoinWhatTheParserTookApart(t *testing.T) {
+	for source, want := range map[string][]string{
+		`HIP error|HIP out of memory`:   {"HIP error", "HIP out of memory"},
+		`^Using (?P<kernel>FA|TRT)\b.*`: {"Using FA", "Using TRT"},
+		`a\d+ (big|small) block`:        {" big block", " small block"},
+		`no( such)? device`:             {" device"},
+		`full|\d+`:                      nil,
+	} {
+		tree, err := (&Pattern{source: source}).Tree()
+		require.NoError(t, err)
+		assert.Equal(t, want, needles(tree), source)
+	}
+}

@@ -51,7 +51,7 @@ func (m *Message) adapter(kind Kind, t scan.Text) bool {
 }
 
 // PausesScheduler says whether a call pauses the scheduler or lets it go on, if it does either.
-func PausesScheduler(a AccessLine) (pauses, known bool) {
+func PausesScheduler(a *AccessLine) (pauses, known bool) {
 	if a.Status != http.StatusOK || a.Method != http.MethodPost {
 		return false, false
 	}

@@ -143,7 +143,7 @@ func (s *Server) apply(m *syntax.Message, o *Origin) {
 	case m.IsFromServe():
 		s.served(m, o)
 	case kind == syntax.Access:
-		s.access(m.Access, o)
+		s.access(&m.Access, o)
 	case kind.IsRequest():
 		s.serving(o.At)
 		s.Requests.request(kind, &m.Request, o)
@@ -200,7 +200,7 @@ func (s *Server) report(line *syntax.StatsLine, o *Origin) {
 	s.sink.Reported(e, o.At)
 }
 
-func (s *Server) access(a syntax.AccessLine, o *Origin) {
+func (s *Server) access(a *syntax.AccessLine, o *Origin) {
 	s.serving(o.At)
 	s.Run.Saw.API = true
 	s.take(Evidence{Kind: responded, At: o.At})
@@ -209,8 +209,8 @@ func (s *Server) access(a syntax.AccessLine, o *Origin) {
 	}
 	s.Conditions.Stalled.onAccess(s, a, o)
 	s.controlCall(a, o.At)
-	s.Conditions.Refusing.onResponse(s, &a, o)
-	s.sink.Responded(a, o.Stamp)
+	s.Conditions.Refusing.onResponse(s, a, o)
+	s.sink.Responded(*a, o.Stamp)
 }
 
 // served applies an access line of Ray Serve. Its ingress can answer while the engine is still starting, so the line shows no readiness.

@@ -56,7 +56,7 @@ func (u *unreported) lasting(probes int) time.Duration {
 }
 
 // onAccess raises the condition if requests keep coming, and no report does.
-func (c *stalled) onAccess(s *Server, a syntax.AccessLine, o *Origin) {
+func (c *stalled) onAccess(s *Server, a *syntax.AccessLine, o *Origin) {
 	u := &c.Unreported
 	if a.Use == syntax.Probe {
 		u.Probes++

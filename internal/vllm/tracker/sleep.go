@@ -35,7 +35,7 @@ func (s *Server) change(kind syntax.Kind, c *syntax.Change, at time.Time) {
 }
 
 // controlCall applies a call that succeeded.
-func (s *Server) controlCall(a syntax.AccessLine, at time.Time) {
+func (s *Server) controlCall(a *syntax.AccessLine, at time.Time) {
 	if pauses, known := syntax.PausesScheduler(a); known {
 		s.Run.Sleep.Scheduler = pauses
 		s.updateSleep(at)
