@@ -98,6 +98,9 @@ func TestTheHostsWord(t *testing.T) {
 		"srun: error: gpu-1: task 0: Exited with exit code 137":                     "killed_by_signal 137",
 		"srun: error: gpu-1: task 0: Exited with exit code 2":                       "process_exited 2",
 		"srun: error: gpu-1: task 0: Exited with exit code 143":                     "",
+		"zsh: killed     vllm serve acme/tiny-8b":                                   "killed_by_signal",
+		"[1]    41 killed     vllm bench serve":                                     "",
+		"ERROR 03-14 09:00:51 [core.py:1] EngineCore encountered a fatal error.":    "log_cut",
 		"srun: error: gpu-1: task 0: Terminated":                                    "",
 		"srun: error: gpu-1: task 0: Killed\n" + lives:                              "",
 		client + "\nsrun: error: gpu-1: task 0: Exited with exit code 1":            "",
@@ -127,6 +130,32 @@ func TestTorchrunEndsAScript(t *testing.T) {
 		got := convert(t, []byte(script+header+"failed (exitcode: -9) local_rank: 0 (pid: 52) of binary: /usr/bin/python\n"))
 		require.Equal(t, []string{"killed_by_signal -9"}, causesOf(got), header)
 	}
+}
+
+func TestTorchrunsSummaryEndsAScript(t *testing.T) {
+	got := convert(t, []byte("INFO 03-14 09:00:00 llm_engine.py:234] Initializing a V0 LLM engine (v0.7.3) with config: model='m'\n"+
+		"Failures:\n[1]:\n  exitcode  : -15 (pid: 53)\nRoot Cause (first observed failure):\n[0]:\n  exitcode  : -11 (pid: 52)\n"))
+	assert.Equal(t, []string{"segmentation_fault -11"}, causesOf(got))
+}
+
+func TestComposeSaysWhichContainerExited(t *testing.T) {
+	for line, want := range map[string][]string{
+		"vllm-1 exited with code 137": {"killed_by_signal 137"},
+		"vllm-1 exited with code 0":   nil,
+		"ui-1 exited with code 137":   nil,
+	} {
+		r := readyRig(t)
+		r.wrap = func(l fakelog.Line) string { return "vllm-1  | " + fakelog.Plain(l) }
+		r.read()
+		r.feed([]byte(line+"\n"), false)
+		assert.Equal(t, want, causesOf(r.finish()), line)
+	}
+}
+
+func TestPyTorchsWordOnATensorIsNoConflictOfFeatures(t *testing.T) {
+	r := readyRig(t)
+	r.Crash("RuntimeError: view size is not compatible with input tensor's size and stride")
+	assert.Equal(t, []string{"unknown"}, causesOf(r.finish()))
 }
 
 func TestAnOldEagerScriptIsUpOnceItHasItsCache(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/syntax"
 )
 
-// The lines of the kernel, systemd, Slurm and Ray are about servers, and are given to those that they are about.
+// The lines of the kernel, systemd, Compose, Slurm and Ray are about servers, and are given to those that they are about.
 
 // mostStartedUnits covers the units that start while vLLM is still importing.
 const mostStartedUnits = 64
@@ -148,6 +148,21 @@ func (r *Router) deliverKernelLine(from *writer, line *envelope.Line) bool {
 	if len(owners) == 1 {
 		owners[0].Blocks.EndUnlogged(owners[0])
 		owners[0].Line(line)
+	}
+	return true
+}
+
+// deliverComposeLine gives `vllm-1 exited with code 137` to that container's server, and reports whether the line is one.
+func (r *Router) deliverComposeLine(line *envelope.Line) bool {
+	name, rest := line.Text.Head(limit.TextBytes).CutWord()
+	w := r.byWriter[string(name)]
+	if w == nil || !w.isVLLM() || !rest.HasPrefix("exited with code ") {
+		return false
+	}
+	w.releaseHolds()
+	for _, in := range w.Instances {
+		in.Blocks.Flush(in)
+		in.Line(&envelope.Line{Text: append(scan.Text(syntax.ComposePrefix), rest...), Position: line.Position})
 	}
 	return true
 }

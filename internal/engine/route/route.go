@@ -144,6 +144,9 @@ func (r *Router) Deliver(line *envelope.Line) {
 		r.deliverManagerLine(line)
 		return
 	}
+	if r.LastNamed != "" && !isNamed(line) && r.deliverComposeLine(line) {
+		return
+	}
 	w := r.writerOf(line)
 	if w == nil || w.Ignored {
 		return

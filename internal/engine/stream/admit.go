@@ -57,9 +57,9 @@ func (st *Stream) admit(rec *record.Record, wrapper stamp.Stamp) bool {
 	probe := m.Kind == syntax.Access && m.Access.IsQuiet()
 	if trust.ProvesVLLM(rec, m) {
 		st.Stage = proven
-		st.Early = append(st.Early, st.chain.take(rec)...)
+		st.Early = append(st.Early, st.Chain.take(rec)...)
 	} else if st.Stage == unknown {
-		st.chain.add(rec, wrapper)
+		st.Chain.add(rec, wrapper)
 	}
 	if st.Stage == proven {
 		st.log.ForeignRecords = -1
@@ -73,25 +73,12 @@ func (st *Stream) admit(rec *record.Record, wrapper stamp.Stamp) bool {
 	case probe:
 		st.countEarly(m.Access)
 	case len(rec.Text) > mostEarlyBytes:
-	case st.Stage == proven, m.Kind == syntax.Access, m.Kind == syntax.Ready, st.keepsFrame(rec):
+	case st.Stage == proven, m.Kind == syntax.Access, m.Kind == syntax.Ready:
 		if len(st.Early) >= mostEarly {
 			st.ShedEarly(mostEarly / 2)
 			st.Early = st.Early[len(st.Early)-mostEarly/2:]
 		}
 		st.Early = append(st.Early, earlyRecord{rec.Clone(), wrapper})
-	}
-	return false
-}
-
-// keepsFrame reports whether a record is a frame of the traceback that is under way, since a later frame may be in vLLM.
-// It forgets the frames of one that has ended.
-func (st *Stream) keepsFrame(rec *record.Record) bool {
-	if rec.Format == record.Bare && record.IsFrame(rec.Text) {
-		return true
-	}
-	isSource := rec.Text.Contains("    ")
-	for n := len(st.Early); n > 0 && !isSource && record.IsFrame(st.Early[n-1].Record.Text); n-- {
-		st.Early = st.Early[:n-1]
 	}
 	return false
 }

@@ -1,39 +1,53 @@
 package stream
 
 import (
+	"slices"
+
 	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/record"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/stamp"
 )
 
 // openChain holds the traceback that an unknown writer is printing. A chain of exceptions has the
-// root cause first, and may reach a frame of vLLM only in a later link. It is never saved.
+// root cause first, and may reach a frame of vLLM only in a later link or frame.
 type openChain struct {
-	records []earlyRecord
-	// linked is set once a link has ended, and awaitsLink until the next one begins.
-	linked, awaitsLink bool
+	// Frames are the lines of the link that has yet to name its exception.
+	Frames []earlyRecord
+	// links are the lines before those. They can hold another program's data, and so are never saved.
+	links []earlyRecord
+	// awaitsLink is set from the end of a link until the next one begins.
+	awaitsLink bool
 }
+
+// IsZero is for encoding/json.
+func (c *openChain) IsZero() bool { return len(c.Frames) == 0 }
 
 func (c *openChain) add(rec *record.Record, wrapper stamp.Stamp) {
 	begins := rec.BeginsTraceback()
-	if rec.Format != record.Bare || len(c.records) >= mostEarly/2 || (begins && !c.awaitsLink) {
+	held := len(c.links) + len(c.Frames)
+	if rec.Format != record.Bare || held >= mostEarly/2 || (begins && !c.awaitsLink) {
 		*c = openChain{}
+		held = 0
 	}
-	if rec.Format != record.Bare || len(rec.Text) > mostEarlyBytes || (c.records == nil && !begins) {
+	if rec.Format != record.Bare || len(rec.Text) > mostEarlyBytes || (held == 0 && !begins) {
 		return
 	}
-	c.records = append(c.records, earlyRecord{rec.Clone(), wrapper})
+	isFraming := begins || (len(c.Frames) > 0 && record.IsIndented(rec.Text))
+	c.Frames = append(c.Frames, earlyRecord{rec.Clone(), wrapper})
+	if !isFraming {
+		c.links = append(c.links, c.Frames...)
+		c.Frames = nil
+	}
 	if !rec.IsBlank() {
 		c.awaitsLink = rec.LinksTracebacks()
-		c.linked = c.linked || c.awaitsLink
 	}
 }
 
-// take returns the earlier links, if the record that proved the writer is part of a later one.
+// take returns the traceback so far, if the record that proved the writer is one of its frames.
 func (c *openChain) take(rec *record.Record) []earlyRecord {
 	held := *c
 	*c = openChain{}
-	if !held.linked || !record.IsFrame(rec.Text) {
+	if !record.IsFrame(rec.Text) || len(held.Frames) == 0 {
 		return nil
 	}
-	return held.records
+	return slices.Concat(held.links, held.Frames)
 }

@@ -18,6 +18,7 @@ import (
 type Stream struct {
 	Stage Stage
 	Early []earlyRecord `json:",omitzero"`
+	Chain openChain     `json:",omitzero"`
 	// Peeked counts the records that were taken from the unfinished line of stdout and of stderr.
 	Peeked [2]int `json:",omitzero"`
 
@@ -30,7 +31,6 @@ type Stream struct {
 	Totals  emit.Totals `json:",omitzero"`
 
 	Emitter *emit.Emitter `json:"-"`
-	chain   openChain
 	sink    Sink
 	log     *Log
 	shared  *Shared

@@ -221,6 +221,12 @@ func IsFrame(t scan.Text) bool {
 	return isFrame(t)
 }
 
+// IsIndented reports whether a line of a traceback is a frame or its code, and so is no exception.
+func IsIndented(t scan.Text) bool {
+	t, _ = undecorate(t)
+	return t.HasPrefix("  ")
+}
+
 // Frame returns the frame that a line names, and reports whether it names one.
 func Frame(t scan.Text) (string, bool) {
 	t.Spaces()

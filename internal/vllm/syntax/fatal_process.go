@@ -1,6 +1,9 @@
 package syntax
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/otelcol-vllm/otelcol-vllm/internal/limit"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/record"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/text/scan"
@@ -110,11 +113,13 @@ var signalNames = []string{"Killed", "Segmentation fault", "Aborted", "Bus error
 // Killed
 func parseShellEnd(t scan.Text) (ProcessEnd, bool) {
 	pid, named := skipShellPrefix(&t)
-	start := t
-	if !t.SkipAny(signalNames...) {
+	i := slices.IndexFunc(signalNames, func(name string) bool {
+		return t.Skip(name) || (named && t.Skip(strings.ToLower(name))) // zsh writes them in small letters
+	})
+	if i < 0 {
 		return ProcessEnd{}, false
 	}
-	end := ProcessEnd{Text: string(start[:len(start)-len(t)]), PID: pid}
+	end := ProcessEnd{Text: signalNames[i], PID: pid}
 	spaced := t.Spaces()
 	if t.Skip("(core dumped)") {
 		end.Text += " (core dumped)"
@@ -138,7 +143,8 @@ func skipShellPrefix(t *scan.Text) (pid int, ok bool) {
 	} else {
 		name, after := rest.CutWord()
 		rest = after
-		if !name.HasSuffix(":") || !rest.Skip("line ") || !rest.SkipPast(":") {
+		namesLine := name.HasSuffix(":") && rest.Skip("line ") && rest.SkipPast(":")
+		if !namesLine && string(name) != "zsh:" {
 			return 0, false
 		}
 	}

@@ -9,7 +9,11 @@ import (
 	"github.com/otelcol-vllm/otelcol-vllm/internal/text/scan"
 )
 
-const torchrunFailed = "failed (exitcode: "
+const (
+	torchrunFailed = "failed (exitcode: "
+	// ComposePrefix takes the place of a container's name, once Compose's line about it has been given to its server.
+	ComposePrefix = "compose: "
+)
 
 // hostEnds are the words with which hosts tell of a process's end. The first that fits counts.
 // A line meets a pattern only if it holds the mark. The group `text` is what is kept of it, and `pid` is the process.
@@ -33,6 +37,12 @@ var hostEnds = []struct {
 
 	{torchrunFailed, regexp.MustCompile(`^(\S.*\] |ERROR:torch\S+:)?failed \(exitcode: -(1|2|15)\)`), notAnEnd},
 	{torchrunFailed, regexp.MustCompile(`^(\S.*\] |ERROR:torch\S+:)?(?P<text>failed \(exitcode: -?\d+\) local_rank: \d+) \(pid: (?P<pid>\d+)\)`), ScriptProcess},
+
+	{"exitcode  :", regexp.MustCompile(`^exitcode +: -(1|2|15) `), notAnEnd},
+	{"exitcode  :", regexp.MustCompile(`^(?P<text>exitcode) +(?P<text>: -?\d+) \(pid: (?P<pid>\d+)\)`), ScriptProcess},
+
+	{ComposePrefix, regexp.MustCompile(`^` + ComposePrefix + `exited with code (0|129|130|143)\b`), notAnEnd},
+	{ComposePrefix, regexp.MustCompile(`^` + ComposePrefix + `(?P<text>exited with code \d+)`), ServerProcess},
 
 	{" process ", regexp.MustCompile(kernelHeader + oomKill + ` \((VLLM::|vllm\))`), AnyProcess},
 	{" process ", regexp.MustCompile(kernelHeader + oomKill + ` \((python|pt_main_thread|ray::)`), UnnamedProcess},

@@ -49,7 +49,7 @@ type death struct {
 	// process reported its own end, which a signal that follows does not excuse.
 	Certain, Firsthand bool
 	AtStart            bool
-	// Cut is set if its latest traceback ends before the exception.
+	// Cut is set if the log ends before the exception that it has announced.
 	Cut bool `json:",omitzero"`
 	// ReportedCause is another process's word, and stands in if no traceback gives the Cause.
 	Cause, ReportedCause *Cause        `json:",omitzero"`

@@ -20,7 +20,7 @@ type Evidence struct {
 	ExitCode scan.Opt[int]
 	// Certain is set if the server cannot survive it, and Firsthand if a process tells of its own end.
 	Certain, Firsthand, AtStart bool
-	// Cut is set for a traceback that ends before its exception.
+	// Cut is set if the log has yet to give the exception that it has announced.
 	Cut bool
 }
 
@@ -129,7 +129,8 @@ func (s *Server) fatal(line *syntax.FatalLine, at time.Time) {
 		Certain: !line.Survivable || s.Status == Starting, Firsthand: !line.Secondhand, AtStart: line.AtStart,
 	})
 	told := record.Exception{Type: line.Type, Text: line.Text}
-	e := Evidence{Kind: causeGiven}
+	// Such a line is followed by its traceback, but for a headless node's last.
+	e := Evidence{Kind: causeGiven, Cut: line.Text == "" && !line.Secondhand && s.Run.Role != Headless}
 	switch {
 	case line.Type != "":
 		e.Cause = s.Errors.cause([]record.Exception{told}, at, false)

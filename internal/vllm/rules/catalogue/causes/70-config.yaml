@@ -804,8 +804,13 @@ causes:
     rank: general
     match:
       - text: (not supported|not compatible|incompatible|cannot be used) (together )?with|(does not|doesn't|do not) (yet )?support|not (yet )?supported
-        type: ValueError|ValidationError|NotImplementedError|AssertionError|RuntimeError
+        type: ValueError|ValidationError|NotImplementedError|AssertionError
         raised_in: ^(vllm|vllm_ascend|pydantic)/
+        when: {phase: known}
+      # PyTorch's own errors about a tensor come from vLLM's frames too, but from no `raise`.
+      - text: (not supported|not compatible|incompatible|cannot be used) (together )?with|(does not|doesn't|do not) (yet )?support|not (yet )?supported
+        type: RuntimeError
+        raised_in: ^(vllm|vllm_ascend|pydantic)/\S+( ?$| raise )
         when: {phase: known}
       - text: '\ANotImplementedError: .'
         raised_in: ^(vllm|vllm_ascend)/

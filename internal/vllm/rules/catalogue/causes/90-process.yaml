@@ -111,7 +111,7 @@ causes:
     action: restart
     identity: [frame]
     match:
-      - '(\A(Fatal Python error: )?|\d: )Segmentation fault|Segfault encountered|SIGSEGV|status=(11/SEGV|139\b)|exit ?code:? -11\b|Caught signal 11'
+      - '(\A(Fatal Python error: )?|\d: )Segmentation fault|Segfault encountered|SIGSEGV|status=(11/SEGV|139\b)|[Ee]xited with (exit )?code 139|exit ?code:? -11\b|Caught signal 11'
     advice:
       - - Native code crashed with a segmentation fault, under {frame}.
         - Native code crashed with a segmentation fault.
@@ -156,7 +156,7 @@ causes:
     action: unknown
     rank: symptom
     match:
-      - '\AKilled|code=killed, status=9/KILL|status=137\b|tasks? [\d,-]+: (Killed|Exited with exit code 137)|\Afailed \(exitcode: -9\)'
+      - '\AKilled|code=killed, status=9/KILL|status=137\b|tasks? [\d,-]+: (Killed|Exited with exit code 137)|\A(failed \()?exitcode: -9\b|\Aexited with code 137'
     advice:
       - The server got SIGKILL, most often from the kernel's OOM killer. Look for it in dmesg or `journalctl -k`, and if it is there raise the host's or container's memory limit. If not, find who sent the signal.
     runbook: 'The device''s memory is not the cause: that gives an exception.'
@@ -180,7 +180,7 @@ causes:
     action: unknown
     rank: symptom
     match:
-      - (?:died.* exit code:? |Main process exited.* status=|exited \(code=|Exited with exit code |\Afailed \(exitcode:\s)(?P<code>-?[1-9]\d*)
+      - (?:died.* exit code:? |Main process exited.* status=|exited \(code=|Exited with exit code |\Aexited with code |\A(?:failed \()?exitcode:\s)(?P<code>-?[1-9]\d*)
     advice:
       - One of the server's processes ended with exit code {code}, and the log has no error of its own. Check that stderr reaches the log, and read the logs of any other nodes.
     runbook: A negative code is the number of a signal.
@@ -229,10 +229,11 @@ causes:
     runbook: The kubelet sends SIGTERM first, so the log shows an orderly stop. A node's reboot looks the same, so the first such restart is no failure. The event comes once the next container has printed the same version and arguments, within six minutes.
 
   - name: log_cut
-    family: _OTHER
+    family: engine_died
     action: unknown
+    rank: symptom
     advice:
-      - The log is cut off inside a traceback, before the line that names the error. Get the rest of the log, with stderr, and read it again.
+      - The log is cut off before the line that names the error. Get the rest of the log, with stderr, and read it again.
     runbook: A paste, a limit on a log's size and a copy that was made too early all end like this. For a pod, `kubectl logs --previous` has the last container's whole log.
 
   - name: native_error
