@@ -19,7 +19,10 @@ import (
 
 var update = flag.Bool("update", false, "write the command's real output into the docs and the golden files")
 
-const manual = "../../docs/report.md"
+const (
+	manual     = "../../docs/report.md"
+	jsonManual = "../../docs/report-json.md"
+)
 
 // example is a block in which a command is followed by its output.
 var example = regexp.MustCompile("(?s)<!-- report -->\\s*```\\w*\n\\$ \\S*vllm-report ([^\n]*)\n(.*?)```\\s*<!-- /report -->")
@@ -116,7 +119,7 @@ var schemaRow = regexp.MustCompile("(?m)^\\|( \\*\\*(\\w+)\\*\\*)? \\| (`\\w+`(?
 func TestManualDescribesEveryFieldOfTheJSON(t *testing.T) {
 	documented := map[string]bool{}
 	owner := ""
-	for _, row := range schemaRow.FindAllStringSubmatch(string(read(t, manual)), -1) {
+	for _, row := range schemaRow.FindAllStringSubmatch(string(read(t, jsonManual)), -1) {
 		if row[2] != "" {
 			owner = row[2]
 		}

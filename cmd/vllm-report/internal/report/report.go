@@ -1,6 +1,6 @@
 // Package report sums up what the engine says of each server, and draws the verdicts.
 //
-// Its types are also the JSON form, which docs/report.md describes. A field may be added
+// Its types are also the JSON form, which docs/report-json.md describes. A field may be added
 // within a version of that form, but none may be renamed, removed or given another meaning.
 package report
 
