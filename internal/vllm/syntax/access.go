@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"bytes"
+	"net/http"
 	"strings"
 
 	"github.com/otelcol-vllm/otelcol-vllm/internal/text/scan"
@@ -23,7 +24,7 @@ func (a AccessLine) IsQuiet() bool { return a.Use == Probe && a.Status < 400 }
 
 // AsksForWork reports whether the line answers a request that is meant for the engine.
 func (a AccessLine) AsksForWork() bool {
-	return (a.Use == Generation || a.Use == Pooling) && a.Method == "POST"
+	return (a.Use == Generation || a.Use == Pooling) && a.Method == http.MethodPost
 }
 
 // RouteUse is what a route is for.

@@ -64,8 +64,16 @@ type runConditions struct {
 func (cs *Conditions) attach(s *Server) {
 	cs.server = s
 	cs.all = []condition{
-		&cs.CrashLoop, &cs.DraftsRejected, kvSaturated{}, longGeneration{}, &cs.Queueing, &cs.Refusing, &cs.Slowdown,
-		&cs.Stalled, &cs.StartupStuck, unevenEngines{},
+		&cs.CrashLoop,
+		&cs.DraftsRejected,
+		kvSaturated{},
+		longGeneration{},
+		&cs.Queueing,
+		&cs.Refusing,
+		&cs.Slowdown,
+		&cs.Stalled,
+		&cs.StartupStuck,
+		unevenEngines{},
 	}
 }
 
