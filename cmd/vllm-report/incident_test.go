@@ -143,6 +143,21 @@ func TestWitnessPointsToTheNodeThatWentSilent(t *testing.T) {
 	assert.Contains(t, verdicts[0].Place.File, "big-0-1")
 }
 
+func TestFollowerThatWasKilledAfterDaysOfSilence(t *testing.T) {
+	for exception, want := range map[string]string{peerGone: "container_restarted", fakelog.OutOfMemory: "oom_while_serving"} {
+		c, head, follower := newCluster(t), logAt(0, twoNodes), newLog()
+		head.Start("m", time.Second)
+		head.Wait(48 * time.Hour).Crash(exception)
+		c.pod("big-0", "1", 0, head)
+		follower.StartFollower("10.0.4.1")
+		c.pod("big-0-1", "2", 0, follower)
+		follower.Now = head.Now.Add(20 * time.Second)
+		follower.StartFollower("10.0.4.1")
+		c.pod("big-0-1", "2", 1, follower)
+		assert.Equal(t, []string{want}, c.names())
+	}
+}
+
 func TestLostPeerOnASingleNodeIsNoWitness(t *testing.T) {
 	log := newServer()
 	log.Crash(peerGone)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/otelcol-vllm/otelcol-vllm/cmd/vllm-report/internal/words"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/rules"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/tracker"
 )
 
@@ -25,18 +26,28 @@ type node struct {
 	run    *Run
 }
 
+// diedAt is the time of the run's death. A container that was killed shows only its last line,
+// which on a headless node can be days old, so its restart stands in.
+func (n node) diedAt() time.Time {
+	next := slices.IndexFunc(n.server.Runs, func(r *Run) bool { return r.Number == n.run.Number+1 })
+	if n.run.Failure.Cause == rules.ContainerRestarted && next >= 0 {
+		return n.server.Runs[next].Begin
+	}
+	return n.run.Failure.Time
+}
+
 // incident is what one fault did to a group.
 type incident struct {
 	// deaths are in order, and others are the nodes that have none in their logs.
 	deaths, others []node
 }
 
-func (in *incident) began() time.Time { return in.deaths[0].run.Failure.Time }
+func (in *incident) began() time.Time { return in.deaths[0].diedAt() }
 
 // incidentsOf parts the deaths of one group's nodes.
 func incidentsOf(nodes []node) (incidents []*incident) {
 	deaths := slices.DeleteFunc(slices.Clone(nodes), func(n node) bool { return n.run.Failure == nil })
-	slices.SortStableFunc(deaths, func(a, b node) int { return a.run.Failure.Time.Compare(b.run.Failure.Time) })
+	slices.SortStableFunc(deaths, func(a, b node) int { return a.diedAt().Compare(b.diedAt()) })
 	for _, death := range deaths {
 		// A node that waited in vain can die after the others have failed again.
 		i := slices.IndexFunc(incidents, func(in *incident) bool { return in.takes(death, nodes) })
@@ -57,7 +68,7 @@ func incidentsOf(nodes []node) (incidents []*incident) {
 }
 
 func (in *incident) takes(death node, nodes []node) bool {
-	return death.run.Failure.Time.Sub(in.began()) <= incidentLength && in.wasUnderWay(death, nodes)
+	return death.diedAt().Sub(in.began()) <= incidentLength && in.wasUnderWay(death, nodes)
 }
 
 // touches reports whether a run with no death was of the same launch. A headless node can be silent from its start on.
@@ -86,7 +97,7 @@ func isWitness(n node) bool { return n.run.Failure.Role == string(tracker.Witnes
 func (in *incident) origin() (node, bool) {
 	origins := slices.DeleteFunc(slices.Clone(in.deaths), isWitness)
 	for _, n := range origins {
-		isAsEarly := n.run.Failure.Time.Sub(origins[0].run.Failure.Time) <= skew
+		isAsEarly := n.diedAt().Sub(origins[0].diedAt()) <= skew
 		if isAsEarly && n.run.Failure.Stacktrace != "" {
 			return n, true
 		}
