@@ -10,7 +10,7 @@ import (
 )
 
 // condition sends a change of a condition.
-func (e *Emitter) condition(c *tracker.ConditionChange) {
+func (e eventWriter) condition(c *tracker.ConditionChange) {
 	e.diagnoseCondition(c)
 	name := names.EventConditionCleared
 	if c.Raised {

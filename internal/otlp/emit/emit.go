@@ -69,7 +69,12 @@ func New(o *Options, server *tracker.Server, totals *Totals) *Emitter {
 }
 
 // Event sends what happened to the server.
-func (e *Emitter) Event(event *tracker.Event) {
+func (e *Emitter) Event(event *tracker.Event) { eventWriter{e}.send(event) }
+
+// eventWriter words a server's own events, as log records and as the spans of a start.
+type eventWriter struct{ *Emitter }
+
+func (e eventWriter) send(event *tracker.Event) {
 	switch what := event.What.(type) {
 	case tracker.Launched:
 		e.starting(event.At)

@@ -55,14 +55,14 @@ func (e *Emitter) Responded(a syntax.AccessLine, at time.Time) {
 }
 
 // starting counts a launch.
-func (e *Emitter) starting(at time.Time) {
+func (e eventWriter) starting(at time.Time) {
 	e.add(key{Metric: names.MetricServerStarts}, 1)
 	if e.sends(names.EventServerStarting) {
 		e.linkToStart(e.event(names.EventServerStarting, e.runUID(names.EventServerStarting), at, plog.SeverityNumberInfo, e.subject()+" is starting", 0, 0))
 	}
 }
 
-func (e *Emitter) subject() string {
+func (e eventWriter) subject() string {
 	if e.server.Version == "" {
 		return "vLLM"
 	}
@@ -70,7 +70,7 @@ func (e *Emitter) subject() string {
 }
 
 // ready sends the settings that the server came up with.
-func (e *Emitter) ready(at time.Time) {
+func (e eventWriter) ready(at time.Time) {
 	if !e.sends(names.EventServerReady) {
 		return
 	}
@@ -99,7 +99,7 @@ func putSetting(attrs pcommon.Map, name, text string) {
 }
 
 // stopped sends an orderly end.
-func (e *Emitter) stopped(at time.Time, end tracker.ShutDown) {
+func (e eventWriter) stopped(at time.Time, end tracker.ShutDown) {
 	if !e.sends(names.EventServerStopped) {
 		return
 	}
@@ -111,7 +111,7 @@ func (e *Emitter) stopped(at time.Time, end tracker.ShutDown) {
 }
 
 // sleepChanged sends that the server fell asleep or woke up.
-func (e *Emitter) sleepChanged(at time.Time, sleep tracker.SleepChanged) {
+func (e eventWriter) sleepChanged(at time.Time, sleep tracker.SleepChanged) {
 	run := &e.server.Run
 	name, body := names.EventServerSlept, " is asleep, and answers no request until it is woken"
 	if !sleep.Asleep {
@@ -123,7 +123,7 @@ func (e *Emitter) sleepChanged(at time.Time, sleep tracker.SleepChanged) {
 }
 
 // adapterChanged counts and sends that a LoRA adapter was loaded or removed.
-func (e *Emitter) adapterChanged(at time.Time, adapter tracker.AdapterChanged) {
+func (e eventWriter) adapterChanged(at time.Time, adapter tracker.AdapterChanged) {
 	name, verb := names.EventLoraRemoved, "Removed"
 	if adapter.Loaded {
 		name, verb = names.EventLoraLoaded, "Loaded"

@@ -14,7 +14,7 @@ import (
 )
 
 // failed counts a death and sends its cause.
-func (e *Emitter) failed(f *tracker.Failure) {
+func (e eventWriter) failed(f *tracker.Failure) {
 	e.countFailure(names.Labels{string(f.Family), tracker.PhaseName(f.AtStart), f.Name, string(f.Action), string(f.Role), e.server.Group.ID}, f.At)
 	e.diagnoseFailure(f)
 	if !e.sends(names.EventServerFailed) {
@@ -48,7 +48,7 @@ func (e *Emitter) failed(f *tracker.Failure) {
 	e.putChanges(record)
 }
 
-func (e *Emitter) failureBody(f *tracker.Failure) string {
+func (e eventWriter) failureBody(f *tracker.Failure) string {
 	what := "died while serving"
 	if f.AtStart {
 		what = "failed to start"
@@ -66,7 +66,7 @@ func (e *Emitter) failureBody(f *tracker.Failure) string {
 }
 
 // exception counts a traceback, and sends it if it is the run's first of its kind.
-func (e *Emitter) exception(x *tracker.Exception) {
+func (e eventWriter) exception(x *tracker.Exception) {
 	e.Count(names.MetricServerExceptions, nil, names.Labels{x.Type}, float64(x.Count))
 	if !x.First || !e.sends(names.EventException) {
 		return

@@ -14,7 +14,7 @@ import (
 )
 
 // found sends a finding.
-func (e *Emitter) found(at time.Time, f *tracker.Finding) {
+func (e eventWriter) found(at time.Time, f *tracker.Finding) {
 	if !e.sends(names.EventFinding) {
 		return
 	}
@@ -28,7 +28,7 @@ func (e *Emitter) found(at time.Time, f *tracker.Finding) {
 	e.putAdvice(attrs, f.Advice, f.Entry.Anchor())
 }
 
-func (e *Emitter) putAdvice(attrs pcommon.Map, advice, anchor string) {
+func (e eventWriter) putAdvice(attrs pcommon.Map, advice, anchor string) {
 	putStr(attrs, names.AttrAdvice, advice)
 	putStr(attrs, names.AttrRunbookURL, rules.RunbookURL(e.RunbookURL, anchor))
 }
@@ -51,7 +51,7 @@ func (e *Emitter) findingGauges(yield gaugeFunc) {
 }
 
 // putChanges adds to a ready or failed event how its start differs from the last good one.
-func (e *Emitter) putChanges(record plog.LogRecord) {
+func (e eventWriter) putChanges(record plog.LogRecord) {
 	changes := e.server.Changes()
 	if len(changes) == 0 {
 		return

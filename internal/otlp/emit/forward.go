@@ -22,7 +22,7 @@ var severities = [...]plog.SeverityNumber{
 }
 
 // forward sends a record as a structured log, with no event name.
-func (e *Emitter) forward(event *tracker.Event, l *tracker.Logged) {
+func (e eventWriter) forward(event *tracker.Event, l *tracker.Logged) {
 	wanted := e.Forward.Known && l.Level >= e.Forward.Value
 	if !wanted || e.server.Dating.Past || e.currentResource().noEvents {
 		return

@@ -11,14 +11,14 @@ import (
 const startupName = "vllm startup"
 
 // linkToStart gives an event the ids of its run's startup trace.
-func (e *Emitter) linkToStart(record plog.LogRecord) {
+func (e eventWriter) linkToStart(record plog.LogRecord) {
 	if run := &e.server.Run; !run.Began.IsZero() {
 		e.ids(startupName, run.Began, run.Ordinal).link(record)
 	}
 }
 
 // startEnded sends the trace of a start: a root, and a child for each phase.
-func (e *Emitter) startEnded(t *tracker.StartTrace) {
+func (e eventWriter) startEnded(t *tracker.StartTrace) {
 	if !e.Traces || t.Began.IsZero() {
 		return
 	}
@@ -38,7 +38,7 @@ func (e *Emitter) startEnded(t *tracker.StartTrace) {
 	}
 }
 
-func (e *Emitter) phaseSpan(phase tracker.PhaseSpan, failure *tracker.Failure) ptrace.Span {
+func (e eventWriter) phaseSpan(phase tracker.PhaseSpan, failure *tracker.Failure) ptrace.Span {
 	span := e.span(0)
 	if failure != nil && phase.Last {
 		failSpan(span, failure)

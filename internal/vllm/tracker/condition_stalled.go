@@ -60,7 +60,7 @@ func (c *stalled) onTime(s *Server, now time.Time, next *syntax.Message) {
 	for _, e := range s.Engines.List {
 		since, stuck := c.stuckSince(s, e)
 		silence := between(since, now)
-		if stuck && silence >= wait && !e.explainsSilence(next, silence) && (next != nil || !s.isPodGone(e)) {
+		if stuck && silence >= wait && !e.explainsSilence(next, silence) && (next != nil || !isPodGone(s, e)) {
 			s.Conditions.raise(c, ConditionChange{At: since.Add(wait), Held: wait, Engine: e, silence: silenceUntil(s, now, next)})
 		}
 	}
@@ -98,7 +98,7 @@ func (c *stalled) facts(s *Server, change *ConditionChange) map[string]string {
 
 // isPodGone reports whether a pod's log broke off in the middle of its work, as in an eviction. A server whose engine
 // hangs still prints one report with no tokens, and answers its probes. One that is killed gets a new container.
-func (s *Server) isPodGone(e *Engine) bool {
+func isPodGone(s *Server, e *Engine) bool {
 	return s.Host.Pod != "" && moving(&e.Report) && !elapsed(e.Reported, s.Last, exitGrace)
 }
 

@@ -38,7 +38,7 @@ var happenings = []func(*Server, time.Time){
 	func(s *Server, _ time.Time) { s.Restart() },
 	func(s *Server, at time.Time) { s.Conditions.Stalled.noteHang(s, "workers", at, time.Minute) },
 	func(s *Server, at time.Time) {
-		s.observeEnd(&Text{Record: &record.Record{Text: scan.Text("Fatal Python error: Segmentation fault")}, Alone: true}, &Origin{At: at})
+		s.End.observeEnd(&Text{Record: &record.Record{Text: scan.Text("Fatal Python error: Segmentation fault")}, Alone: true}, &Origin{At: at})
 	},
 	func(s *Server, at time.Time) {
 		s.Traceback(&record.Block{Time: at, Own: true, Chain: []record.Exception{{Type: "KeyError", Text: "x"}}})

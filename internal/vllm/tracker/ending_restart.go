@@ -49,14 +49,14 @@ func (r *Restarts) noteRestart(s *Server) {
 		f.StartupPhase, _ = s.Run.Current()
 		f.StartLasted = f.At.Sub(s.Run.Began)
 		facts.Phase = string(f.StartupPhase)
-		facts = facts.With(s.startFacts(f.StartLasted))
+		facts = facts.With(startFacts(s, f.StartLasted))
 	}
 	f.Explanation = explain(s.cfg.Rules.Named(name, facts), "")
 	r.Stop = &containerStop{Version: s.Version, Arguments: s.Run.Arguments.Settings, Failure: f}
 }
 
 // startFacts says how long a start was allowed, and how long the last good one took.
-func (s *Server) startFacts(allowed time.Duration) map[string]string {
+func startFacts(s *Server, allowed time.Duration) map[string]string {
 	facts := map[string]string{"allowed": Spoken(allowed)}
 	if s.LastGood != nil && s.LastGood.Took > allowed {
 		facts["last_good_start"] = Spoken(s.LastGood.Took)

@@ -62,11 +62,12 @@ const (
 )
 
 // stopLine turns a line of a shutdown into evidence.
-func (s *Server) stopLine(kind syntax.Kind, by syntax.Stop, o *Origin) {
+func (m *Ending) stopLine(kind syntax.Kind, by syntax.Stop, o *Origin) {
+	s := m.server
 	e := Evidence{Kind: signalled, At: o.At}
 	switch {
 	case kind == syntax.HeadlessEnded:
-		s.headlessEnded(o.At)
+		m.headlessEnded(o.At)
 		return
 	case kind == syntax.ShuttingDown:
 		s.Run.Saw.API = true
@@ -76,7 +77,7 @@ func (s *Server) stopLine(kind syntax.Kind, by syntax.Stop, o *Origin) {
 		e.Kind = exited
 	case by == syntax.HostStop:
 		e.Kind = hostStopped
-	case by == syntax.ScriptStop && !s.isScriptExit():
+	case by == syntax.ScriptStop && !m.isScriptExit():
 		return
 	case by == syntax.ScriptStop:
 		e.Kind = scriptEnded
@@ -93,23 +94,26 @@ func (s *Server) stopLine(kind syntax.Kind, by syntax.Stop, o *Origin) {
 }
 
 // headlessEnded is a headless node's last line. From 0.18 a signal has a line of its own before it.
-func (s *Server) headlessEnded(at time.Time) {
+func (m *Ending) headlessEnded(at time.Time) {
+	s := m.server
 	if s.Run.Role != Headless {
 		return
 	}
 	if minor, known := minorVersion(s.Version); known && minor >= 18 {
-		s.fatal(&syntax.FatalLine{}, at)
+		m.fatal(&syntax.FatalLine{}, at)
 	}
 	s.take(Evidence{Kind: headlessEnded, At: at})
 }
 
 // isScriptExit reports whether an engine that is gone only shows that an offline script has ended.
-func (s *Server) isScriptExit() bool {
-	return s.Status == Ready && s.offline() && !s.End.inDoubt()
+func (m *Ending) isScriptExit() bool {
+	s := m.server
+	return s.Status == Ready && s.offline() && !m.inDoubt()
 }
 
 // fatal turns a line that announces a death into evidence.
-func (s *Server) fatal(line *syntax.FatalLine, at time.Time) {
+func (m *Ending) fatal(line *syntax.FatalLine, at time.Time) {
+	s := m.server
 	beforeVersion := s.Status == Starting && !s.Run.Saw.Version
 	if line.Usage && !beforeVersion { // a command line is refused before the version line
 		s.launch(at)
@@ -117,7 +121,7 @@ func (s *Server) fatal(line *syntax.FatalLine, at time.Time) {
 	if !s.Alive() {
 		return
 	}
-	if line.EngineGone && s.isScriptExit() {
+	if line.EngineGone && m.isScriptExit() {
 		s.take(Evidence{Kind: scriptEnded, At: at})
 		return
 	}
@@ -144,9 +148,10 @@ func (s *Server) fatal(line *syntax.FatalLine, at time.Time) {
 }
 
 // observeEnd turns a line of native code or of the host into evidence, and reports whether it is one.
-func (s *Server) observeEnd(t *Text, o *Origin) bool {
-	if s.End.Crash != nil {
-		s.End.readDump(t.Text)
+func (m *Ending) observeEnd(t *Text, o *Origin) bool {
+	s := m.server
+	if m.Crash != nil {
+		m.readDump(t.Text)
 	}
 	if !t.Alone || !syntax.MayEndProcess(t.Record) {
 		return false
@@ -156,7 +161,7 @@ func (s *Server) observeEnd(t *Text, o *Origin) bool {
 		return false
 	}
 	isServer := end.Whose == syntax.ServerProcess || (end.PID != 0 && end.PID == s.Run.ServerPID)
-	if !s.Alive() || (!isServer && !s.mayOwn(end.Whose)) {
+	if !s.Alive() || (!isServer && !m.mayOwn(end.Whose)) {
 		return true
 	}
 	e := Evidence{Kind: processEnded, At: o.At, Certain: isServer, ExitCode: syntax.ExitCode(end.Text)}
@@ -165,7 +170,7 @@ func (s *Server) observeEnd(t *Text, o *Origin) bool {
 	case isServer:
 	case end.Whose == syntax.UnnamedProcess:
 		e.Kind = hostFaulted
-	case e.ExitCode.Value > 0 && e.Cause.Name == rules.ProcessExited && s.isOthersExit():
+	case e.ExitCode.Value > 0 && e.Cause.Name == rules.ProcessExited && m.isOthersExit():
 		return true
 	}
 	s.take(e)
@@ -173,13 +178,15 @@ func (s *Server) observeEnd(t *Text, o *Origin) bool {
 }
 
 // isOthersExit reports whether an exit code that a host gives now is that of a program around vLLM.
-func (s *Server) isOthersExit() bool {
-	return !s.End.dying() && (s.End.OtherFailed || s.isIdleScript())
+func (m *Ending) isOthersExit() bool {
+	s := m.server
+	return !m.dying() && (m.OtherFailed || s.isIdleScript())
 }
 
-func (s *Server) mayOwn(whose syntax.Whose) bool {
+func (m *Ending) mayOwn(whose syntax.Whose) bool {
+	s := m.server
 	if whose == syntax.ScriptProcess {
-		return s.offline() || s.End.dying()
+		return s.offline() || m.dying()
 	}
 	return whose != syntax.OtherProcess
 }

@@ -91,7 +91,8 @@ func (s *Server) canGainEngine(p syntax.Process) bool {
 }
 
 // isFailedLaunch reports whether a traceback is all that a new launch printed.
-func (s *Server) isFailedLaunch(b *record.Block) bool {
+func (x *Errors) isFailedLaunch(b *record.Block) bool {
+	s := x.server
 	startIsUnderWay := s.Status == Starting && s.Preamble.IsZero()
 	if startIsUnderWay || !isUnlogged(b) || b.PID != 0 {
 		return false

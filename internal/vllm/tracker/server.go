@@ -163,11 +163,11 @@ func (s *Server) applyRare(m *syntax.Message, o *Origin) {
 	case kind == syntax.WorkTold:
 		s.workTold(o.At)
 	case kind.IsStop():
-		s.stopLine(kind, m.Startup.Stop, o)
+		s.End.stopLine(kind, m.Startup.Stop, o)
 	case kind.IsLifecycle():
 		s.startup(kind, &m.Startup, o)
 	case kind == syntax.Fatal:
-		s.fatal(&m.Fatal, o.At)
+		s.End.fatal(&m.Fatal, o.At)
 	case kind == syntax.CacheHits, kind == syntax.SpecDecode, kind == syntax.Preempted:
 		s.Engines.companion(kind, &m.Companion, o.At)
 	case kind == syntax.Measured:
@@ -243,7 +243,7 @@ func (s *Server) Observe(t *Text, o *Origin) {
 	}
 	s.observeRanks(t, o)
 	s.Conditions.Stalled.observeScript(s, t, o.At)
-	if !s.observeEnd(t, o) {
+	if !s.End.observeEnd(t, o) {
 		s.Errors.observe(t, o)
 	}
 	s.Findings.observe(t, o)

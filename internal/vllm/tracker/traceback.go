@@ -13,31 +13,32 @@ import (
 func (s *Server) Traceback(b *record.Block) {
 	writer := s.writer
 	s.writer = Process{Name: b.Process, PID: b.PID}
-	s.traceback(b)
+	s.Errors.traceback(b)
 	s.noteRefusal(b)
 	s.writer = writer
 }
 
-func (s *Server) traceback(b *record.Block) {
-	if s.Errors.says(rules.Survived, b.Chain[len(b.Chain)-1]) {
+func (x *Errors) traceback(b *record.Block) {
+	s := x.server
+	if x.says(rules.Survived, b.Chain[len(b.Chain)-1]) {
 		return
 	}
-	if s.isFailedLaunch(b) {
+	if x.isFailedLaunch(b) {
 		s.launch(b.Time)
 		s.Run.InheritsClients = false // it is a process of its own
 	}
 	switch {
 	case !s.Alive(): // one death is one failure, however many tracebacks follow
 	case s.End.awaitsReason() && !s.End.dying(): // noise of the exit
-	case s.Errors.isRequestError(b):
-		s.requestTraceback(b)
-	case s.isOtherActor(b): // it may hold a model's answers, whatever the state of the server
-		s.Errors.exception(b, &Exception{Incidental: true}, s.Errors.cause(b.Chain, b.Time, true))
-	case s.isOtherProgram(b):
+	case x.isRequestError(b):
+		x.requestTraceback(b)
+	case x.isOtherActor(b): // it may hold a model's answers, whatever the state of the server
+		x.exception(b, &Exception{Incidental: true}, x.cause(b.Chain, b.Time, true))
+	case x.isOtherProgram(b):
 		s.take(Evidence{Kind: otherFailed})
-		s.Errors.exception(b, &Exception{Incidental: true}, s.Errors.cause(b.Chain, b.Time, false))
-	case !s.Errors.isInterrupt(b):
-		s.serverTraceback(b)
+		x.exception(b, &Exception{Incidental: true}, x.cause(b.Chain, b.Time, false))
+	case !x.isInterrupt(b):
+		x.serverTraceback(b)
 	case s.Status == Starting && isInChild(b):
 		s.take(Evidence{Kind: childSignalled, At: b.Time})
 	default:
@@ -46,32 +47,34 @@ func (s *Server) traceback(b *record.Block) {
 }
 
 // requestTraceback can quote its client, so it proves no death alone.
-func (s *Server) requestTraceback(b *record.Block) {
-	engineGone := s.Errors.saysEngineGone(b)
+func (x *Errors) requestTraceback(b *record.Block) {
+	s := x.server
+	engineGone := x.saysEngineGone(b)
 	if engineGone {
 		s.take(Evidence{Kind: dying, At: b.Time, Process: s.writer, Position: b.Position})
 	}
-	cause := s.Errors.requestCause(b)
+	cause := x.requestCause(b)
 	switch {
 	case s.End.dying() && cause != nil && endsEngine(cause.Family):
 		s.take(Evidence{Kind: causeGiven, Cause: cause})
 	case engineGone:
 		s.take(Evidence{Kind: causeReported, Cause: cause})
 	default:
-		s.Errors.exception(b, &Exception{OneRequest: true}, cause)
+		x.exception(b, &Exception{OneRequest: true}, cause)
 	}
 }
 
-func (s *Server) serverTraceback(b *record.Block) {
-	if s.Status == "" && (s.Errors.hasFrame(b, rules.Starting) || s.Errors.hasFrame(b, rules.Importing)) {
+func (x *Errors) serverTraceback(b *record.Block) {
+	s := x.server
+	if s.Status == "" && (x.hasFrame(b, rules.Starting) || x.hasFrame(b, rules.Importing)) {
 		s.take(Evidence{Kind: startSeen})
 	}
-	engineGone := s.Errors.saysEngineGone(b)
-	if engineGone || s.Errors.isUncaught(b) {
+	engineGone := x.saysEngineGone(b)
+	if engineGone || x.isUncaught(b) {
 		s.take(Evidence{Kind: dying, At: b.Time, Process: s.writer, Position: b.Position, Certain: true, Firsthand: !engineGone})
 	}
 	last := b.Chain[len(b.Chain)-1]
-	cause := s.Errors.cause(b.Chain, b.Time, false)
+	cause := x.cause(b.Chain, b.Time, false)
 	harmless := b.Level == record.Warning || s.cfg.Rules.Is(rules.Harmless, rules.Error{Text: b.Lead, Frames: last.Frames})
 	switch {
 	case s.End.dying() && !harmless:
@@ -81,7 +84,7 @@ func (s *Server) serverTraceback(b *record.Block) {
 		if s.Status == Starting && !harmless && mayEndStart(b, cause) {
 			s.take(Evidence{Kind: startFailed, Cause: cause})
 		}
-		s.Errors.exception(b, &Exception{Incidental: harmless}, cause)
+		x.exception(b, &Exception{Incidental: harmless}, cause)
 	}
 }
 
@@ -110,25 +113,26 @@ func hasFrames(b *record.Block) bool {
 }
 
 // isOtherProgram reports whether a traceback is of a client or a script that shares the server's log.
-func (s *Server) isOtherProgram(b *record.Block) bool {
+func (x *Errors) isOtherProgram(b *record.Block) bool {
+	s := x.server
 	if !isUnlogged(b) || b.PID != 0 || !hasFrames(b) {
 		return false
 	}
-	if s.Errors.hasFrame(b, rules.OtherProgram) {
-		return !s.Errors.hasFrame(b, rules.Starting) // some benchmarks run an engine of their own
+	if x.hasFrame(b, rules.OtherProgram) {
+		return !x.hasFrame(b, rules.Starting) // some benchmarks run an engine of their own
 	}
 	hasOwnProcess := s.Run.Saw.Version || s.Run.Saw.API
-	if !s.Errors.hasFrame(b, rules.InVLLM) {
+	if !x.hasFrame(b, rules.InVLLM) {
 		isElsewhere := hasOwnProcess || s.Run.Topology.Quiet || s.End.Crash.mayBeEnd() || (s.Status == Ready && !s.End.dying())
 		return isElsewhere && (startsAtTop(b) || s.Run.Topology.Quiet)
 	}
 	// A server that is up has imported vLLM.
-	return hasOwnProcess && startsAtTop(b) && s.Status == Ready && s.Errors.hasFrame(b, rules.Importing)
+	return hasOwnProcess && startsAtTop(b) && s.Status == Ready && x.hasFrame(b, rules.Importing)
 }
 
 // isOtherActor reports whether a traceback is of a trainer's own process, and has nothing to do with vLLM.
-func (s *Server) isOtherActor(b *record.Block) bool {
-	return !syntax.Process(b.Process).MayRunVLLM() && !b.Own && !s.Errors.hasFrame(b, rules.InVLLM)
+func (x *Errors) isOtherActor(b *record.Block) bool {
+	return !syntax.Process(b.Process).MayRunVLLM() && !b.Own && !x.hasFrame(b, rules.InVLLM)
 }
 
 // isInterrupt reports whether a traceback is that of Ctrl-C or SIGTERM.
