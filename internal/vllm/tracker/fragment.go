@@ -50,7 +50,7 @@ func (c *FragmentCause) IsBetterThan(name string) bool {
 	if c.Name == rules.CauseNotShown {
 		return name == rules.ProcessVanished
 	}
-	return c.precedence < c.catalogue.PrecedenceOf(name)
+	return name == rules.LogCut || c.precedence < c.catalogue.PrecedenceOf(name)
 }
 
 // Explain diagnoses and redacts the fragment's errors as those of a death. It returns nil if none can be vLLM's.
