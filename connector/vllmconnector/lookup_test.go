@@ -6,9 +6,15 @@ import (
 	"slices"
 	"strconv"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"go.opentelemetry.io/collector/pdata/plog"
+	"go.uber.org/zap"
+
+	"github.com/otelcol-vllm/otelcol-vllm/internal/engine"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/limit"
 )
 
 func randomDescription(random *rand.Rand) description {
@@ -53,5 +59,27 @@ func TestTheLookupPassesOverOtherWriters(t *testing.T) {
 		}
 		assert.Len(t, l.candidates(numbered(7)), 1, name)
 		assert.Empty(t, l.candidates(numbered(100)), name)
+	}
+}
+
+// BenchmarkManyWriters is one line from each pod in turn. Past maxWriters, each line is a new writer's.
+func BenchmarkManyWriters(b *testing.B) {
+	for _, pods := range []int{5000, 20_000, 100_000} {
+		b.Run(strconv.Itoa(pods), func(b *testing.B) {
+			cfg := createDefaultConfig().(*Config)
+			eng, err := engine.New(&cfg.Config, engine.Settings{Metrics: true, MaxLineBytes: limit.DefaultLineBytes, Logger: zap.NewNop()})
+			require.NoError(b, err)
+			ws := newWriters(eng, nil, cfg)
+			logs := plog.NewLogs()
+			resource := logs.ResourceLogs().AppendEmpty()
+			resource.ScopeLogs().AppendEmpty().LogRecords().AppendEmpty().Body().SetStr("hello")
+			attrs := resource.Resource().Attributes()
+			attrs.PutStr(podNamespace, "shop")
+			attrs.PutStr(podContainer, "web")
+			for i := 0; b.Loop(); i++ {
+				attrs.PutStr(podName, "web-"+strconv.Itoa(i%pods))
+				ws.consume(logs, time.Now())
+			}
+		})
 	}
 }
