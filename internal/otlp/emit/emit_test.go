@@ -42,7 +42,7 @@ func request(id string) *tracker.Request {
 	f, n := scan.Some(0.5), scan.Some[int64](2)
 	return &tracker.Request{
 		ID: id, Operation: "chat", Start: now, End: now.Add(time.Second), Timing: tracker.Exact, Outcome: tracker.Finished,
-		Sampling:    syntax.Sampling{Temperature: f, TopP: f, TopK: f, FrequencyPenalty: f, PresencePenalty: f, Choices: n, MaxTokens: n, Seed: n},
+		Sampling:    &syntax.Sampling{Temperature: f, TopP: f, TopK: f, FrequencyPenalty: f, PresencePenalty: f, Choices: n, MaxTokens: n, Seed: n},
 		Arrival:     scan.Some(tracker.Load{KV: f}),
 		InputTokens: scan.Some(3), OutputTokens: scan.Some(2), FirstToken: scan.Some(time.Second), FinishReasons: []string{"stop"},
 	}

@@ -182,14 +182,14 @@ func putInput(attrs pcommon.Map, r *tracker.Request) {
 }
 
 func settingAttributes(r *tracker.Request) int {
-	s := &r.Sampling
+	s := r.Parameters()
 	return count(s.Temperature.Known, s.TopP.Known, s.TopK.Known, s.FrequencyPenalty.Known, s.PresencePenalty.Known,
 		s.MaxTokens.Known, s.Seed.Known, s.Choices.Value > 1) + 3*count(r.Arrival.Known)
 }
 
 // putSettings writes how the request was to be sampled, and the load that it met.
 func putSettings(attrs pcommon.Map, r *tracker.Request) {
-	s := &r.Sampling
+	s := r.Parameters()
 	putDouble(attrs, "gen_ai.request.temperature", s.Temperature)
 	putDouble(attrs, "gen_ai.request.top_p", s.TopP)
 	putDouble(attrs, "gen_ai.request.top_k", s.TopK)

@@ -7,7 +7,7 @@ import (
 	"github.com/coregx/ahocorasick"
 )
 
-// needleBytes is how much of a needle is searched for. The search's table takes half a kilobyte for each byte.
+// needleBytes is how much of a needle is searched for. The search's table has a row for each byte.
 const needleBytes = 8
 
 // shortlist returns, in their order, the few entries of a list that can match a text.
@@ -51,7 +51,7 @@ func newNeedleTable(needlesByEntry [][]string) *needleTable {
 			t.always = append(t.always, entry)
 		}
 		for _, needle := range needles {
-			ending := needle[max(0, len(needle)-needleBytes):] // many begin alike, with an exception's type
+			ending := string(folded(needle[max(0, len(needle)-needleBytes):])) // many begin alike, with an exception's type
 			place, known := places[ending]
 			if !known {
 				place = len(patterns)
@@ -71,11 +71,20 @@ func (t *needleTable) entriesFor(text string) []int {
 		return t.always
 	}
 	entries := slices.Clone(t.always)
-	for _, found := range t.search.FindAllOverlapping([]byte(text)) {
+	for _, found := range t.search.FindAllOverlapping(folded(text)) {
 		entries = append(entries, t.owners[found.PatternID]...)
 	}
 	slices.Sort(entries)
 	return slices.Compact(entries)
+}
+
+// folded leaves a text 31 different bytes, in which the letters stay apart. The table's rows are then a quarter as long.
+func folded(text string) []byte {
+	bytes := []byte(text)
+	for i, c := range bytes {
+		bytes[i] = min(c%32, 30)
+	}
+	return bytes
 }
 
 // shortlists are those of the catalogue's long lists.

@@ -2,6 +2,7 @@ package tracker
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -53,7 +54,8 @@ type Request struct {
 	ErrorType string    `json:",omitzero"`
 	Parent    Parent    `json:",omitzero"`
 
-	Sampling                  syntax.Sampling         `json:",omitzero"`
+	// Sampling may be nil, or shared with other requests. Parameters reads it.
+	Sampling                  *syntax.Sampling        `json:",omitzero"`
 	Arrival                   scan.Opt[Load]          `json:",omitzero"`
 	InputTokens, OutputTokens scan.Opt[int]           `json:",omitzero"`
 	FirstToken                scan.Opt[time.Duration] `json:",omitzero"`
@@ -66,6 +68,11 @@ type Request struct {
 
 // Hash is the same for a request whenever its log is read, and evenly spread.
 func (r *Request) Hash() uint64 { return r.Key + uint64(r.Start.Unix()) + uint64(r.Ordinal)<<32 }
+
+var unknownSampling syntax.Sampling
+
+// Parameters returns how the request was to be sampled, which must not be changed.
+func (r *Request) Parameters() *syntax.Sampling { return cmp.Or(r.Sampling, &unknownSampling) }
 
 // Requests are those of one server.
 type Requests struct {
@@ -85,7 +92,8 @@ type Requests struct {
 	// HeldDurations wait for LogsSuccess.
 	HeldDurations []Duration `json:",omitzero"`
 
-	server *Server
+	lastSampling *syntax.Sampling
+	server       *Server
 }
 
 func (q *Requests) newRun() {
@@ -152,7 +160,7 @@ func (q *Requests) receive(id scan.Text, line *syntax.Request, o *Origin) {
 	if line != nil {
 		q.LogsReceived = true
 		q.readInput(r, line)
-		r.Sampling = line.Sampling
+		r.Sampling = q.share(&line.Sampling)
 		if line.LoRA != nil && syntax.IsPlainID(id) {
 			r.LoRA = strings.Join(strings.Fields(pyrepr.Unquote(line.LoRA, limit.NameBytes)), " ")
 		}
@@ -192,6 +200,14 @@ func (q *Requests) finish(r *Request) {
 	q.Recent.add(r.Key)
 	q.server.sink.Ended(r)
 	spareRequests.Put(r)
+}
+
+// share returns a lasting copy of the parameters. They would be a quarter of an open request, and seldom differ from the last.
+func (q *Requests) share(sampling *syntax.Sampling) *syntax.Sampling {
+	if q.lastSampling == nil || *q.lastSampling != *sampling {
+		q.lastSampling = new(*sampling)
+	}
+	return q.lastSampling
 }
 
 func (q *Requests) readInput(r *Request, line *syntax.Request) {

@@ -60,7 +60,7 @@ func (q *Requests) closeByLine(kind syntax.Kind, id scan.Text, line *syntax.Requ
 		}
 	}
 	q.decide(r, kind, line, o.At)
-	if r.Outcome != Aborted && r.Sampling.Choices.Value <= 1 {
+	if r.Outcome != Aborted && r.Parameters().Choices.Value <= 1 {
 		q.release(r)
 	} else if q.Closing.size > s.cfg.MaxOpen {
 		q.release(q.Closing.oldest)
