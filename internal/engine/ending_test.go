@@ -74,6 +74,18 @@ func TestAPodThatBreaksOffIsNotStalled(t *testing.T) {
 	}
 }
 
+func TestASilentScriptIsStalledOnlyInTheMiddleOfItsBar(t *testing.T) {
+	const script = "INFO 03-14 09:00:00 llm_engine.py:234] Initializing a V0 LLM engine (v0.7.3) with config: model='m'\n" +
+		"INFO 03-14 09:00:00 llm_engine.py:431] init engine (profile, create kv cache, warmup model) took 1.10 seconds\n" +
+		"INFO 03-14 09:00:00 metrics.py:455] Avg prompt throughput: 9.0 tokens/s, Avg generation throughput: 9.0 tokens/s, " +
+		"Running: 4 reqs, Swapped: 0 reqs, Pending: 0 reqs, GPU KV cache usage: 9.0%, CPU KV cache usage: 0.0%.\n"
+	for bar, want := range map[string]int{"": 0, "Processed prompts:  25%|██▌ | 16/64 [00:09<00:27,  1.75it/s]\n": 1} {
+		r := newRig(t, collectorTime)
+		r.feed([]byte(script+bar), true)
+		assert.Len(t, r.silence(6*time.Minute).EventsOf("vllm.condition.raised"), want, bar)
+	}
+}
+
 func TestRequestsAfterALongIdleTimeAreNoHang(t *testing.T) {
 	r := readyRig(t)
 	r.Serve(2)

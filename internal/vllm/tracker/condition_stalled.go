@@ -60,7 +60,7 @@ func (c *stalled) onTime(s *Server, now time.Time, next *syntax.Message) {
 	for _, e := range s.Engines.List {
 		since, stuck := c.stuckSince(s, e)
 		silence := between(since, now)
-		if stuck && silence >= wait && !e.explainsSilence(next, silence) && (next != nil || !isPodGone(s, e)) {
+		if stuck && silence >= wait && !e.explainsSilence(next, silence) && (next != nil || !mayHaveEnded(s, e)) {
 			s.Conditions.raise(c, ConditionChange{At: since.Add(wait), Held: wait, Engine: e, silence: silenceUntil(s, now, next)})
 		}
 	}
@@ -96,10 +96,12 @@ func (c *stalled) facts(s *Server, change *ConditionChange) map[string]string {
 	return nil
 }
 
-// isPodGone reports whether a pod's log broke off in the middle of its work, as in an eviction. A server whose engine
-// hangs still prints one report with no tokens, and answers its probes. One that is killed gets a new container.
-func isPodGone(s *Server, e *Engine) bool {
-	return s.Host.Pod != "" && moving(&e.Report) && !elapsed(e.Reported, s.Last, exitGrace)
+// mayHaveEnded reports whether silence alone is likelier an end than a hang. A script with no bar short of its end
+// exits without a word. An evicted pod's log breaks off in the middle of its work, where a server whose engine hangs
+// prints one more report, with no tokens. A pod that is killed gets a new container.
+func mayHaveEnded(s *Server, e *Engine) bool {
+	brokeOff := moving(&e.Report) && !elapsed(e.Reported, s.Last, exitGrace)
+	return s.isIdleScript() || (s.Host.Pod != "" && brokeOff)
 }
 
 // noteHang is told of a line in which a serving engine says that it has waited another interval for its workers.
