@@ -344,9 +344,9 @@ func TestCrashLoopNamesItsFirstCause(t *testing.T) {
 func TestAScriptThatPrintsOnHasNotStalled(t *testing.T) {
 	for line, want := range map[string]int{
 		"wrote results.jsonl": 0,
-		"2026-03-14 09:01:00,120 - eval - INFO - accuracy 0.71":                  0,
-		"[rank0]:[W314 09:01:00.1 ProcessGroupNCCL.cpp:1538] a watchdog's words": 1,
-		"Processed prompts:  40%|████      | 4/10 [00:09<00:14,  2.4s/it]":       1,
+		"2026-03-14 09:01:00,120 - eval - INFO - accuracy 0.71":                                                          0,
+		"[rank0]:[W314 09:01:00.1 ProcessGroupNCCL.cpp:1538] destroy_process_group() was not called before program exit": 0,
+		"Processed prompts:  40%|████      | 4/10 [00:09<00:14,  2.4s/it]":                                               1,
 	} {
 		r := newRig(t, collectorTime)
 		r.Record("", "INFO", "utils.py:233", "non-default args: {'model': '"+model+"'}")
