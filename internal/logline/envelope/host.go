@@ -134,7 +134,7 @@ func isStreamName(word scan.Text) bool {
 //	[INFO ] PyProcess - W-212-model-stdout: text
 //	WARN  PyProcess W-212-model-stderr: [1,0]<stderr>:text
 func stripLMI(text scan.Text) scan.Text {
-	if len(text) == 0 || text[0] == '(' {
+	if len(text) == 0 || text[0] == '(' || text.HasPrefix("INFO:") {
 		return text
 	}
 	t := text

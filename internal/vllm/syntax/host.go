@@ -66,7 +66,7 @@ func isLMIStop(t scan.Text) bool {
 //	error: text
 //	srun: text
 func slurmMessage(t scan.Text) (scan.Text, bool) {
-	named := t.HasAnyPrefix("slurmstepd", "srun: ") && t.SkipPast(": ")
+	named := t.HasPrefix("s") && t.HasAnyPrefix("slurmstepd", "srun: ") && t.SkipPast(": ")
 	isError := t.Skip("error: ")
 	return t, named || isError
 }

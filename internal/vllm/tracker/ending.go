@@ -174,6 +174,9 @@ func (m *Ending) showLife() {
 	}
 }
 
+// awaitsSignOfLife reports whether showLife has anything to change. It spares nearly all access lines the table.
+func (m *Ending) awaitsSignOfLife() bool { return m.OtherFailed || m.Crash != nil }
+
 func (m *Ending) cameUp(at time.Time) step {
 	s := m.server
 	stoppedAfterReady := s.Status == Stopped && !s.Run.Ready.IsZero()

@@ -203,7 +203,9 @@ func (s *Server) report(line *syntax.StatsLine, o *Origin) {
 func (s *Server) access(a *syntax.AccessLine, o *Origin) {
 	s.serving(o.At)
 	s.Run.Saw.API = true
-	s.take(Evidence{Kind: responded, At: o.At})
+	if s.End.awaitsSignOfLife() {
+		s.take(Evidence{Kind: responded, At: o.At})
+	}
 	if a.Use == syntax.Pooling && a.Status == 200 {
 		s.Conditions.Stalled.noteProgress(s, o.At)
 	}
