@@ -4,12 +4,14 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 
 	"github.com/otelcol-vllm/otelcol-vllm/internal/testutil/fakelog"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/testutil/harness"
 )
 
 const chat = "/v1/chat/completions"
@@ -245,6 +247,13 @@ func TestServerTime(t *testing.T) {
 	r.silence(10 * time.Minute)
 	r.collect(false)
 	assert.InDelta(t, 600, seconds(r, activity, "idle"), 60, "a silent server")
+
+	r.Crash(fakelog.OutOfMemory)
+	r.silence(5 * time.Second)
+	hasFailedSeries := slices.ContainsFunc(r.collect(false).Points, func(p harness.Point) bool {
+		return p.Name == "vllm.server.time" && p.Attrs[state] == "failed"
+	})
+	assert.True(t, hasFailedSeries, "a scrape must see the series before it grows")
 }
 
 func TestDeviceCount(t *testing.T) {

@@ -34,6 +34,7 @@ func (s *Server) take(e Evidence) {
 	s.Uptime.beforeMove(s, step)
 	s.leave(step)
 	s.Status = statusAfter[step.move]
+	s.Uptime.afterMove(s, step)
 	s.arrive(step, was)
 	s.shareWithWorkload()
 }

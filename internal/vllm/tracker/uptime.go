@@ -41,9 +41,17 @@ func (u *Uptime) beforeMove(s *Server, step step) {
 	u.count(s, step.at)
 }
 
-// advance counts silence. It does so by the minute, since a server whose totals change must be saved.
+// afterMove begins the new state's series, so that a scrape sees it grow. A start has yet to name its model.
+func (*Uptime) afterMove(s *Server, step step) {
+	if step.move >= ready {
+		s.sink.Count(names.MetricServerTime, nil, names.Labels{string(s.Status), s.activity()}, 0)
+	}
+}
+
+// advance counts silence. Except in a start it does so by the minute, since a server whose totals change must be saved.
 func (u *Uptime) advance(s *Server, now time.Time) {
-	if !s.Muted && now.Sub(u.Counted) >= time.Minute {
+	isDue := s.Status == Starting || now.Sub(u.Counted) >= time.Minute
+	if isDue && !s.Muted {
 		u.count(s, now)
 	}
 }
