@@ -99,10 +99,12 @@ func (p prometheus) awaitRules(t *testing.T) {
 			}
 		}
 		require.NoError(c, stack.GetJSON(p.PrometheusURL+"/api/v1/rules", &answer))
-		require.Len(c, answer.Data.Groups, 1)
-		for _, rule := range answer.Data.Groups[0].Rules {
-			assert.True(c, rule.LastEvaluation.After(since), rule.Name)
-			assert.Empty(c, rule.LastError, rule.Name)
+		require.NotEmpty(c, answer.Data.Groups)
+		for _, group := range answer.Data.Groups {
+			for _, rule := range group.Rules {
+				assert.True(c, rule.LastEvaluation.After(since), rule.Name)
+				assert.Empty(c, rule.LastError, rule.Name)
+			}
 		}
 	}, patience, tick)
 }
