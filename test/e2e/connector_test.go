@@ -136,9 +136,9 @@ func TestConnectorTakesCleanRestartsOfAPodForNoFailure(t *testing.T) {
 	dir := t.TempDir()
 	folder := filepath.Join(dir, "ml_llm-0_5f0c6c1e-0000-4000-8000-000000000000", "vllm")
 	require.NoError(t, os.MkdirAll(folder, 0o750))
-	l := fakelog.Log{Now: time.Now().Add(-30 * time.Minute)}
+	l := fakelog.Log{Now: time.Now().Add(-90 * time.Minute)}
 	for restarts := range containers {
-		l.Wait(time.Minute).Start(model, time.Second)
+		l.Wait(10*time.Minute).Start(model, time.Second) // too late for a probe's restart
 		l.Serve(requests)
 		l.Stop()
 		require.NoError(t, os.WriteFile(filepath.Join(folder, strconv.Itoa(restarts)+".log"), fakelog.CRI(fakelog.RuntimePiece).Bytes(l.Take()), 0o600))
