@@ -85,6 +85,9 @@ func factsByServer(got *harness.Store, began time.Time) map[string][]string {
 		parts[server] = &harness.Store{}
 	}
 	for _, p := range got.Points {
+		if at := time.Unix(int64(p.Value), 0); strings.HasSuffix(p.Name, ".time") && at.Sub(began).Abs() < time.Hour {
+			p.Value = 0
+		}
 		parts[p.Server()].Point(p)
 	}
 	for _, span := range got.Spans {

@@ -92,12 +92,12 @@ func (*refusing) level() record.Level                       { return record.Warn
 func (*refusing) enabled(cfg *config.ConditionsConfig) bool { return cfg.Refusing.Enabled }
 
 // countsAsAnswer reports whether a response says something about how a living server takes work.
-func (s *Server) countsAsAnswer(a *syntax.AccessLine) bool {
+func (c *refusing) countsAsAnswer(s *Server, a *syntax.AccessLine) bool {
 	return a.AsksForWork() && s.Status == Ready && !s.HasEnded() && !s.End.dying() && !s.Run.Sleep.Asleep
 }
 
 func (c *refusing) onResponse(s *Server, a *syntax.AccessLine, o *Origin) {
-	if !s.countsAsAnswer(a) {
+	if !c.countsAsAnswer(s, a) {
 		return
 	}
 	at := o.At
@@ -165,7 +165,7 @@ func (c *refusing) facts(s *Server, _ *ConditionChange) map[string]string {
 }
 
 // noteRefusal looks in a traceback for the reason why a request was refused.
-func (s *Server) noteRefusal(b *record.Block) {
+func (c *refusing) noteRefusal(s *Server, b *record.Block) {
 	if s.Status != Ready {
 		return
 	}
@@ -178,6 +178,6 @@ func (s *Server) noteRefusal(b *record.Block) {
 	} else if s.cfg.Rules.Is(rules.NoChatTemplate, rules.Error{Text: first.Text}) {
 		reason = noTemplate
 	}
-	s.Conditions.Refusing.Streak.addReason(reason)
+	c.Streak.addReason(reason)
 	s.Findings.countRefusal(reason, groups["max_model_len"], b.Time)
 }

@@ -66,7 +66,7 @@ func (s *Server) learnFacts(line string) {
 	s.Run.Accelerator = facts.Accelerator
 	s.Run.Figures = facts.Figures
 	if s.Run.Saw.Args || s.Run.Start.EngineProcess.Known {
-		s.Run.Devices = s.countDevices()
+		s.Run.Devices = s.Uptime.countDevices(s)
 	}
 }
 

@@ -114,7 +114,7 @@ func (f *Findings) countResponse(line *syntax.AccessLine, at time.Time) {
 
 // countAnswer finds a server that refuses most requests and serves some in between. One that serves none has the condition Refusing.
 func (f *Findings) countAnswer(line *syntax.AccessLine, at time.Time) {
-	if !f.server.countsAsAnswer(line) {
+	if !f.server.Conditions.Refusing.countsAsAnswer(f.server, line) {
 		return
 	}
 	c := &f.Counts

@@ -31,7 +31,7 @@ const (
 const mostRanks = 256
 
 // meet puts the server into the group that meets at an address, or into none.
-func (s *Server) meet(at syntax.Meeting, follows bool) {
+func (g *Group) meet(s *Server, at syntax.Meeting, follows bool) {
 	s.Group = Group{}
 	if at.Host == "" {
 		return
@@ -40,27 +40,27 @@ func (s *Server) meet(at syntax.Meeting, follows bool) {
 	if at.Host == syntax.Loopback {
 		place = "loopback of " + s.Host.Machine()
 	}
-	s.Group.ID = fmt.Sprintf("%016x", xxhash.Sum64String(fmt.Sprintln(s.Host.Scope(), place, at.Port)))
+	g.ID = fmt.Sprintf("%016x", xxhash.Sum64String(fmt.Sprintln(s.Host.Scope(), place, at.Port)))
 	if follows {
-		s.Group.Head = at.Host
+		g.Head = at.Host
 	}
 }
 
 // noteGroup applies a version or args line.
-func (s *Server) noteGroup(kind syntax.Kind, line *syntax.Startup) {
+func (g *Group) noteGroup(s *Server, kind syntax.Kind, line *syntax.Startup) {
 	switch {
 	case line.Head.Host != "":
-		s.meet(line.Head, true)
+		g.meet(s, line.Head, true)
 	case kind != syntax.Args || s.Run.Saw.Args:
 	case s.Run.Topology.Supervised && line.Config.Layout.Meeting().Host == syntax.Loopback: // all its ranks are in this log
 		s.Group = Group{}
 	default:
-		s.meet(line.Config.Layout.Meeting(), line.Config.Layout.Follows())
+		g.meet(s, line.Config.Layout.Meeting(), line.Config.Layout.Follows())
 	}
 }
 
 // observeRanks reads what a start's workers say about their places.
-func (s *Server) observeRanks(t *Text, o *Origin) {
+func (g *Group) observeRanks(s *Server, t *Text, o *Origin) {
 	if s.Status != Starting || !t.Alone {
 		return
 	}
@@ -78,17 +78,17 @@ func (s *Server) observeRanks(t *Text, o *Origin) {
 		put(&topology.Ranks, o.PID, rank)
 	}
 	// No argument names the address under Ray, and an engine that spans nodes meets its workers at another than its API server.
-	isNews := topology.SpansNodes || (line.IsRemote && s.Group.ID == "")
+	isNews := topology.SpansNodes || (line.IsRemote && g.ID == "")
 	if isNews && line.Meeting.Host != "" {
-		s.meet(line.Meeting, s.Group.Head != "")
+		g.meet(s, line.Meeting, g.Head != "")
 	}
 }
 
 // blame says whose death it is.
-func (s *Server) blame(f *Failure) {
+func (g *Group) blame(s *Server, f *Failure) {
 	f.Role = AtFault
 	// With its start in the log and no group, the peer that went is on this node too.
-	mayHavePeers := s.Group.ID != "" || s.Run.Began.IsZero() || s.Run.Partial
+	mayHavePeers := g.ID != "" || s.Run.Began.IsZero() || s.Run.Partial
 	if mayHavePeers && s.cfg.Rules.IsWitness(f.Name) {
 		f.Role = Witness
 	}

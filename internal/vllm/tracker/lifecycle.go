@@ -100,7 +100,7 @@ func (s *Server) arrive(step step, was Status) {
 }
 
 func (s *Server) tellOfFailure(f *Failure) {
-	s.blame(f)
+	s.Group.blame(s, f)
 	if f.Cause == nil {
 		s.tellOf(f.process, f.position, f.At, f)
 		return

@@ -173,7 +173,7 @@ func (s *Server) applyRare(m *syntax.Message, o *Origin) {
 	case kind == syntax.Measured:
 		s.Engines.measure(m.Measures)
 	case kind.IsChange():
-		s.change(kind, &m.Change, o.At)
+		s.Run.Sleep.change(s, kind, &m.Change, o.At)
 	}
 }
 
@@ -187,7 +187,7 @@ func (s *Server) noteWriter(o *Origin) {
 func (s *Server) report(line *syntax.StatsLine, o *Origin) {
 	if moving(line) {
 		s.take(Evidence{Kind: tokensMoved, At: o.At})
-		s.wakeIfWorking(o.At)
+		s.Run.Sleep.wakeIfWorking(s, o.At)
 	}
 	s.serving(o.At)
 	s.Uptime.count(s, o.At)
@@ -210,7 +210,7 @@ func (s *Server) access(a *syntax.AccessLine, o *Origin) {
 		s.Conditions.Stalled.noteProgress(s, o.At)
 	}
 	s.Conditions.Stalled.onAccess(s, a, o)
-	s.controlCall(a, o.At)
+	s.Run.Sleep.controlCall(s, a, o.At)
 	s.Conditions.Refusing.onResponse(s, a, o)
 	s.sink.Responded(*a, o.Stamp)
 }
@@ -243,7 +243,7 @@ func (s *Server) Observe(t *Text, o *Origin) {
 	if o.Process.IsAPIServer() {
 		s.Run.ServerPID = o.PID
 	}
-	s.observeRanks(t, o)
+	s.Group.observeRanks(s, t, o)
 	s.Conditions.Stalled.observeScript(s, t, o.At)
 	if !s.End.observeEnd(t, o) {
 		s.Errors.observe(t, o)

@@ -16,17 +16,16 @@ type Sleep struct {
 }
 
 // change applies something that was done to a running server.
-func (s *Server) change(kind syntax.Kind, c *syntax.Change, at time.Time) {
-	sleep := &s.Run.Sleep
+func (sleep *Sleep) change(s *Server, kind syntax.Kind, c *syntax.Change, at time.Time) {
 	switch kind {
 	case syntax.FellAsleep:
 		sleep.Weights, sleep.KVCache = true, true
-		s.updateSleep(at)
+		sleep.update(s, at)
 	case syntax.WokeUp:
 		sleep.Weights = sleep.Weights && !c.Weights
 		sleep.KVCache = sleep.KVCache && !c.KVCache
 		sleep.Scheduler = false
-		s.updateSleep(at)
+		sleep.update(s, at)
 	case syntax.AdapterLoaded:
 		s.tell(at, AdapterChanged{Name: c.Adapter, Loaded: true})
 	case syntax.AdapterRemoved:
@@ -35,22 +34,22 @@ func (s *Server) change(kind syntax.Kind, c *syntax.Change, at time.Time) {
 }
 
 // controlCall applies a call that succeeded.
-func (s *Server) controlCall(a *syntax.AccessLine, at time.Time) {
+func (sleep *Sleep) controlCall(s *Server, a *syntax.AccessLine, at time.Time) {
 	if pauses, known := syntax.PausesScheduler(a); known {
-		s.Run.Sleep.Scheduler = pauses
-		s.updateSleep(at)
+		sleep.Scheduler = pauses
+		sleep.update(s, at)
 	}
 }
 
 // wakeIfWorking is told that tokens moved. The first report after falling asleep still has those from before.
-func (s *Server) wakeIfWorking(at time.Time) {
-	if s.Run.Sleep.Asleep && elapsed(s.Run.Sleep.Since, at, time.Minute) {
-		s.Run.Sleep = Sleep{Asleep: true, Since: s.Run.Sleep.Since}
-		s.updateSleep(at)
+func (sleep *Sleep) wakeIfWorking(s *Server, at time.Time) {
+	if sleep.Asleep && elapsed(sleep.Since, at, time.Minute) {
+		s.Run.Sleep = Sleep{Asleep: true, Since: sleep.Since}
+		sleep.update(s, at)
 	}
 }
 
-func (s *Server) updateSleep(at time.Time) {
+func (sleep *Sleep) update(s *Server, at time.Time) {
 	run := &s.Run
 	asleep := run.Sleep.Scheduler || run.Sleep.Weights || run.Sleep.KVCache
 	if asleep == run.Sleep.Asleep {

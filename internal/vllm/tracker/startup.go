@@ -84,7 +84,7 @@ func (s *Server) startup(kind syntax.Kind, line *syntax.Startup, o *Origin) {
 func (s *Server) identify(kind syntax.Kind, line *syntax.Startup, o *Origin) {
 	run := &s.Run
 	s.noteLaunch(line, o)
-	s.noteGroup(kind, line)
+	s.Group.noteGroup(s, kind, line)
 	if kind == syntax.Version || !run.Saw.Version || run.Role == Headless {
 		s.Version = cmp.Or(line.Version, s.Version)
 	}

@@ -14,7 +14,7 @@ func (s *Server) Traceback(b *record.Block) {
 	writer := s.writer
 	s.writer = Process{Name: b.Process, PID: b.PID}
 	s.Errors.traceback(b)
-	s.noteRefusal(b)
+	s.Conditions.Refusing.noteRefusal(s, b)
 	s.writer = writer
 }
 

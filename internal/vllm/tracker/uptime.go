@@ -26,7 +26,7 @@ func (u *Uptime) count(s *Server, at time.Time) {
 	}
 	if seconds := between(u.Counted, at).Seconds(); seconds > 0 {
 		u.Counted = at
-		s.sink.Count(names.MetricServerTime, nil, names.Labels{string(s.Status), s.activity()}, seconds)
+		s.sink.Count(names.MetricServerTime, nil, names.Labels{string(s.Status), u.activity(s)}, seconds)
 	}
 }
 
@@ -42,9 +42,9 @@ func (u *Uptime) beforeMove(s *Server, step step) {
 }
 
 // afterMove begins the new state's series, so that a scrape sees it grow. A start has yet to name its model.
-func (*Uptime) afterMove(s *Server, step step) {
+func (u *Uptime) afterMove(s *Server, step step) {
 	if step.move >= ready {
-		s.sink.Count(names.MetricServerTime, nil, names.Labels{string(s.Status), s.activity()}, 0)
+		s.sink.Count(names.MetricServerTime, nil, names.Labels{string(s.Status), u.activity(s)}, 0)
 	}
 }
 
@@ -57,7 +57,7 @@ func (u *Uptime) advance(s *Server, now time.Time) {
 }
 
 // activity is the value of `vllm.server.activity`, or empty if the server is not ready or prints no stats.
-func (s *Server) activity() string {
+func (u *Uptime) activity(s *Server) string {
 	switch {
 	case s.Status != Ready:
 		return ""
@@ -77,7 +77,7 @@ func (es *Engines) areIdle() bool {
 }
 
 // countDevices returns how many the run's settings take on this node.
-func (s *Server) countDevices() int {
+func (*Uptime) countDevices(s *Server) int {
 	run := &s.Run
 	if run.Accelerator == "cpu" {
 		return 0
