@@ -345,7 +345,7 @@ func TestFrequentLinesAllocateNothingBesideFindingsAndAQueue(t *testing.T) {
 	r.source.Begin(Reading{Now: r.Now, Written: r.Now})
 	step := func() {
 		for _, line := range steps[0] {
-			r.line(line, false)
+			r.line(line)
 		}
 		steps = steps[1:]
 	}

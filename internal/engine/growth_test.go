@@ -18,7 +18,7 @@ func BenchmarkGrowth(b *testing.B) {
 			r := newRig(b, func(r *rig) { r.cfg = config.Default() })
 			outbox := &r.source.engine.Outbox
 			for line := range bytes.Lines(log) {
-				r.line(bytes.TrimSuffix(line, []byte("\n")), false)
+				r.line(bytes.TrimSuffix(line, []byte("\n")))
 				if outbox.Full() {
 					outbox.MoveTo(&emit.Batches{})
 				}

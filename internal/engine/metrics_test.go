@@ -47,7 +47,7 @@ func TestAnOldLogSendsNoGaugeOrConditionUntilItGrows(t *testing.T) {
 	r.openNew(true, written)
 	r.source.Begin(Reading{Now: r.Now, Written: written})
 	for _, line := range r.Take() {
-		r.line([]byte(line.Text), false)
+		r.line([]byte(line.Text))
 	}
 	r.source.Idle(r.Now)
 	old := r.collect(false)
@@ -134,7 +134,7 @@ func steadyLines(t testing.TB) func() {
 	stats, access := []byte(lines[0].Text), []byte(lines[1].Text)
 	return func() {
 		r.source.Line(envelope.Line{Text: stats, Stamp: stamp.Of(r.Wait(10 * time.Second).Now)})
-		r.line(access, false)
+		r.line(access)
 	}
 }
 
@@ -162,7 +162,7 @@ func BenchmarkConvert(b *testing.B) {
 			for b.Loop() {
 				r := newRig(b, collectorTime, func(r *rig) { r.settings.Traces, r.settings.Logs = all, all })
 				for _, line := range lines {
-					r.line(line, false)
+					r.line(line)
 					if r.source.engine.Outbox.Full() {
 						r.source.engine.Outbox.MoveTo(&emit.Batches{})
 					}

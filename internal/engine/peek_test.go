@@ -76,7 +76,7 @@ func BenchmarkManyWriters(b *testing.B) {
 			}
 			b.ReportAllocs()
 			for i := 0; b.Loop(); i++ {
-				r.line(lines[i%writers], false)
+				r.line(lines[i%writers])
 			}
 		})
 	}

@@ -89,13 +89,13 @@ func (r *rig) feed(text []byte, live bool) *harness.Store {
 	r.source.Preview(text, r.Now)
 	r.source.Begin(Reading{Now: r.Now, Written: r.Now, Live: live})
 	for line := range bytes.Lines(bytes.Clone(text)) {
-		r.line(bytes.TrimSuffix(line, []byte("\n")), false)
+		r.line(bytes.TrimSuffix(line, []byte("\n")))
 	}
 	return r.take()
 }
 
-func (r *rig) line(text []byte, cut bool) {
-	r.source.Line(envelope.Line{Text: text, Cut: cut, StderrFile: r.stderr})
+func (r *rig) line(text []byte) {
+	r.source.Line(envelope.Line{Text: text, StderrFile: r.stderr})
 }
 
 func (r *rig) take() *harness.Store {

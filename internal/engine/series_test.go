@@ -97,7 +97,7 @@ func BenchmarkRestartsWithNewModels(b *testing.B) {
 					r := newRig(b, func(r *rig) { r.cfg.MetricTimestamps = timestamps })
 					r.source.Begin(Reading{Now: r.Now, Written: r.Now})
 					for line := range bytes.Lines(bytes.Clone(log)) {
-						r.line(bytes.TrimSuffix(line, []byte("\n")), false)
+						r.line(bytes.TrimSuffix(line, []byte("\n")))
 						r.source.engine.Outbox.MoveTo(&emit.Batches{})
 					}
 				}

@@ -80,7 +80,7 @@ func volumeOfThousand(b *testing.B, logged string, volume emit.Volume) (spans, e
 	}
 	r.Wait(time.Minute).Stats(fakelog.Load{})
 	for line := range bytes.Lines(fakelog.Plain.Bytes(r.Take())) {
-		r.line(bytes.TrimSuffix(line, []byte("\n")), false)
+		r.line(bytes.TrimSuffix(line, []byte("\n")))
 	}
 	r.source.Close(r.Now, false)
 	var batches emit.Batches

@@ -18,9 +18,9 @@ var (
 		`.*\.(?:safetensors|bin|json|gguf|pt|py|so|cu|cubin|log|lock)\.?`,                        // a file
 		`(?:chatcmpl|cmpl|embd|resp|req|request|rerank|score|pool|call|msg|GPU|MIG)[-_].*`,       // a request or a device
 		`\w+(?:For(?:Causal|Conditional|Sequence)\w+|Model|Config|Error|Tokenizer|Processor)\.?`, // a class
-		`[a-z]+/[a-z\d.]+-[\w.-]+`,      // a model whose maker's name is one long word
-		`_Z[A-Z\d]\w+\.?|0x[\da-f]+\.?`, // a symbol or an address
-		`(?:.*/)?[\da-f]{40}\.?`,        // a revision
+		`[a-z]+/[a-z\d.]+-[\w.-]+`,                                                               // a model whose maker's name is one long word
+		`_Z[A-Z\d]\w+\.?|0x[\da-f]+\.?`,                                                          // a symbol or an address
+		`(?:.*/)?[\da-f]{40}\.?`,                                                                 // a revision
 	}, "|") + `)$`)
 	// idLabel says that what follows is an id or a digest.
 	idLabel     = regexp.MustCompile(`(?i)(?:request|req|id|hash|sha\d*|md5|etag|digest|checksum|revision|commit|actor|node|worker|task|job|trace|engine|root|symbol|\d;)\W{0,4}$`)

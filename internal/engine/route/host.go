@@ -134,7 +134,8 @@ func (r *Router) deliverKernelLine(from *writer, line *envelope.Line) bool {
 	}
 	var owners, alive []*instance
 	for _, w := range r.Writers {
-		if !w.isVLLM() || (w != from && !(isKernel && strings.HasPrefix(w.Name, host))) {
+		sharesHost := w == from || (isKernel && strings.HasPrefix(w.Name, host))
+		if !w.isVLLM() || !sharesHost {
 			continue
 		}
 		if p := w.Processes[end.PID]; p != nil {

@@ -65,8 +65,8 @@ func ParseProcessEnd(t scan.Text) (ProcessEnd, bool) {
 	return ProcessEnd{}, false
 }
 
-func endOf(whose Whose, text scan.Text) (ProcessEnd, bool) {
-	return ProcessEnd{Whose: whose, Text: text.Copy(limit.TextBytes)}, true
+func crashOf(text scan.Text) (ProcessEnd, bool) {
+	return ProcessEnd{Whose: AnyProcess, Text: text.Copy(limit.TextBytes)}, true
 }
 
 func parseNativeCrash(t scan.Text) (ProcessEnd, bool) {
@@ -82,20 +82,20 @@ func parseNativeCrash(t scan.Text) (ProcessEnd, bool) {
 		// Libraries that print one line and exit.
 		t.HasAnyPrefix("libgomp: Thread creation failed", "OMP: Error #", "LLVM ERROR: ", "Failed: Cuda error ", "CUDA error (", "Abort was called at "),
 		t.HasPrefix("memory allocation of ") && t.HasSuffix(" bytes failed"):
-		return endOf(AnyProcess, t)
+		return crashOf(t)
 
 	//   what():  CUDA error: an illegal memory access was encountered
 	case t.Skip("what(): "):
 		t.Spaces()
-		return endOf(AnyProcess, append(scan.Text("terminate called: "), t...))
+		return crashOf(append(scan.Text("terminate called: "), t...))
 
 	// [node:812  :0:812] Caught signal 11 (Segmentation fault: address not mapped to object at address 0x8) (UCX)
 	case t.HasPrefix("[") && t.SkipPast("] ") && t.HasPrefix("Caught signal "):
-		return endOf(AnyProcess, t)
+		return crashOf(t)
 
 	// :0:rocdevice.cpp :2984: 1234 us: Callback: Queue 0x7f aborting with error : HSA_STATUS_ERROR_EXCEPTION: ...
 	case t.HasPrefix(":0:rocdevice") && t.SkipPast("borting with error : "):
-		return endOf(AnyProcess, t)
+		return crashOf(t)
 	}
 	return ProcessEnd{}, false
 }

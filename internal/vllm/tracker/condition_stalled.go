@@ -13,7 +13,6 @@ import (
 const Stalled Condition = "stalled"
 
 type stalled struct {
-	plain
 	Hang hang `json:",omitzero"`
 	// Progress is when a request's line last showed tokens moving, and Drained when the last open one closed.
 	Progress, Drained time.Time `json:",omitzero"`

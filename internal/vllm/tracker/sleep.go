@@ -50,14 +50,13 @@ func (sleep *Sleep) wakeIfWorking(s *Server, at time.Time) {
 }
 
 func (sleep *Sleep) update(s *Server, at time.Time) {
-	run := &s.Run
-	asleep := run.Sleep.Scheduler || run.Sleep.Weights || run.Sleep.KVCache
-	if asleep == run.Sleep.Asleep {
+	asleep := sleep.Scheduler || sleep.Weights || sleep.KVCache
+	if asleep == sleep.Asleep {
 		return
 	}
-	run.Sleep.Asleep = asleep
+	sleep.Asleep = asleep
 	if asleep {
-		run.Sleep.Since = at
+		sleep.Since = at
 		s.Conditions.clear(Stalled, at, nil)
 	}
 	s.Engines.restartStallClocks(at)
