@@ -49,8 +49,7 @@ func (t *Text) Skip(s string) bool {
 // SkipAny consumes the first of the choices that the text starts with.
 func (t *Text) SkipAny(choices ...string) bool {
 	for _, s := range choices {
-		mayFit := s == "" || len(*t) >= len(s) && (*t)[len(s)-1] == s[len(s)-1] // which spares most of them a call
-		if mayFit && t.Skip(s) {
+		if t.Skip(s) {
 			return true
 		}
 	}
