@@ -12,6 +12,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -209,6 +210,7 @@ func (f *Follower) poll(ctx context.Context) (hurry bool) {
 	f.saveIfDue(ctx)
 	if justCaughtUp {
 		f.announce()
+		f.releaseMemory()
 	}
 	return p.hurry
 }
@@ -304,6 +306,15 @@ func (f *Follower) announce() {
 		fields = append(fields, zap.Int("requests_passed_over", n), zap.String("to_send_them", "set `storage`, or `start_at: beginning`"))
 	}
 	logger.Info("caught up", fields...)
+}
+
+// releaseMemory gives back what the first reading of many logs took. An idle process collects garbage so rarely
+// that Go would hold it for minutes.
+func (f *Follower) releaseMemory() {
+	const many = 1000
+	if len(f.entries) >= many {
+		debug.FreeOSMemory()
+	}
 }
 
 // finish reads what was written up to now, and flushes. With storage, what is open is saved instead.
