@@ -29,9 +29,9 @@ func newCollector(t *testing.T, dir, endpoint string) *collector {
 		"include":             []string{filepath.Join(dir, "plain", "*.log*"), filepath.Join(dir, "pods", "*", "*", "*.log*")},
 		"stats_interval":      statsInterval.String(),
 		"collection_interval": collectionInterval.String(),
-		"conditions":          harness.Map{"stalled": harness.Map{"for": stalledFor.String()}},
+		"conditions":          harness.Map{"stalled": harness.Map{"for": stalledFor.String()}, "refusing": off},
 		// The ledger follows secret_logged. These two depend on the traffic.
-		"findings": harness.Map{"prompts_logged": harness.Map{"enabled": false}, "server_errors": harness.Map{"enabled": false}},
+		"findings": harness.Map{"prompts_logged": off, "server_errors": off, "mostly_refused": off},
 	}), endpoint).WithStorage(filepath.Join(dir, "storage"))
 	exporter := config.Exporters["otlp_grpc"].(harness.Map)
 	// The queue is small so that an outage soon reaches the receiver, and has one consumer so that it keeps its order.
@@ -88,3 +88,5 @@ func (c *collector) wait() {
 	defer cancel()
 	require.NoError(c.t, c.process.Wait(ctx))
 }
+
+var off = harness.Map{"enabled": false}
