@@ -1,6 +1,7 @@
 package tracker
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"strconv"
@@ -96,7 +97,7 @@ func (s *Server) runFacts() rules.Facts {
 
 // numberFact returns a setting or a figure of the run, or 0 if the log has not given it.
 func (s *Server) numberFact(name string) float64 {
-	n, err := strconv.ParseFloat(s.Facts().Get(name), 64)
+	n, err := strconv.ParseFloat(cmp.Or(s.Facts().Get(name), "0"), 64)
 	if err != nil {
 		return 0
 	}
