@@ -103,5 +103,8 @@ func (x *Errors) before(death time.Time) *Cause {
 }
 
 func (x *Errors) dropPartsOf(death time.Time) {
-	x.Held = slices.DeleteFunc(x.Held, func(e *Exception) bool { return e.isPartOf(death) })
+	x.Held = slices.DeleteFunc(x.Held, func(e *Exception) bool {
+		isOtherPrograms := e.Incidental && x.server.End.OtherFailed
+		return e.isPartOf(death) && !isOtherPrograms
+	})
 }
