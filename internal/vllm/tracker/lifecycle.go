@@ -157,7 +157,7 @@ func (s *Server) concludeRun() {
 	s.Engines.conclude()
 	s.announce()
 	if s.isSilentlyUp() {
-		s.take(Evidence{Kind: cameUp, At: s.Run.LastOwnRecord})
+		s.take(Evidence{Kind: cameUp, At: cmp.Or(s.Run.Start.Listening, s.Run.LastOwnRecord)})
 	}
 	s.take(Evidence{Kind: logEnded, At: s.Last})
 	s.Errors.flush()

@@ -91,10 +91,14 @@ func (s *Server) lacksInitLine() bool {
 	return known && isOld && !s.Run.hasPort()
 }
 
-// isSilentlyUp reports whether a run that prints no more has come through its last phase: with no graphs, that is the cache.
+// isSilentlyUp reports whether a run that prints no more has come through its last phase.
+// That is the opening of its port, or for an old script with no graphs the cache.
 func (s *Server) isSilentlyUp() bool {
-	if s.Status != Starting || s.End.inDoubt() || !s.lacksInitLine() {
+	if s.Status != Starting || s.End.inDoubt() {
 		return false
+	}
+	if !s.lacksInitLine() {
+		return s.Run.listensSilently()
 	}
 	hasCache := len(s.Engines.List) > 0 && s.Engines.List[0].Capacity.Known
 	return hasCache && s.Run.Start.Settings["enforce_eager"] == "True"

@@ -113,7 +113,7 @@ func (s *Server) settleRun(now time.Time) {
 		if elapsed(s.Run.Began, now, exitGrace) {
 			s.announce()
 		}
-		if s.listensSilently(now) {
+		if s.Run.listensSilently() && !s.End.inDoubt() && elapsed(s.Last, now, silentlyReady) {
 			s.take(Evidence{Kind: cameUp, At: s.Run.Start.Listening})
 		}
 	case Stopped, Failed:
@@ -123,10 +123,8 @@ func (s *Server) settleRun(now time.Time) {
 	}
 }
 
-func (s *Server) listensSilently(now time.Time) bool {
-	listens := !s.Run.Start.Listening.IsZero()
-	return listens && !s.Run.Saw.API && !s.End.inDoubt() && elapsed(s.Last, now, silentlyReady)
-}
+// listensSilently reports whether vLLM has opened its port, and uvicorn has not said so.
+func (r *Run) listensSilently() bool { return !r.Start.Listening.IsZero() && !r.Saw.API }
 
 // hasDrained reports whether a run that has ended will close no more requests.
 func (s *Server) hasDrained(now time.Time) bool {
