@@ -32,14 +32,18 @@ func (r *Router) deliverManagerLine(line *envelope.Line) {
 			continue
 		}
 		w.label(line.Labels)
-		if starts {
-			continue
+		if !starts {
+			w.giveToAll(line)
 		}
-		w.releaseHolds()
-		for _, in := range w.Instances {
-			in.Blocks.Flush(in) // or the line could pass for the end of an exception's text
-			in.Line(line)
-		}
+	}
+}
+
+// giveToAll gives a host's line about the whole writer to each of its servers.
+func (w *writer) giveToAll(line *envelope.Line) {
+	w.releaseHolds()
+	for _, in := range w.Instances {
+		in.Blocks.Flush(in) // or the line could pass for the end of an exception's text
+		in.Line(line)
 	}
 }
 
@@ -160,10 +164,6 @@ func (r *Router) deliverComposeLine(line *envelope.Line) bool {
 	if w == nil || !w.isVLLM() || !rest.HasPrefix("exited with code ") {
 		return false
 	}
-	w.releaseHolds()
-	for _, in := range w.Instances {
-		in.Blocks.Flush(in)
-		in.Line(&envelope.Line{Text: append(scan.Text(syntax.ComposePrefix), rest...), Position: line.Position})
-	}
+	w.giveToAll(&envelope.Line{Text: append(scan.Text(syntax.ComposePrefix), rest...), Position: line.Position})
 	return true
 }

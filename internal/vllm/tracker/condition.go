@@ -283,3 +283,8 @@ func put[K comparable, V any](m *map[K]V, key K, value V) {
 	}
 	(*m)[key] = value
 }
+
+// waitFacts says what a server waits for, and what to do about it.
+func waitFacts(s *Server, wait *rules.Wait) map[string]string {
+	return map[string]string{"waits_for": wait.For, "wait_advice": s.cfg.Rules.Advise(wait.Advice, s.runFacts())}
+}

@@ -90,7 +90,7 @@ func (c *stalled) facts(s *Server, change *ConditionChange) map[string]string {
 		return map[string]string{"unanswered": strconv.Itoa(c.Unreported.Requests)}
 	}
 	if wait := s.cfg.Rules.FirstWait(c.Hang.Wait); wait != nil && wait.Native {
-		return map[string]string{"waits_for": wait.For, "wait_advice": s.cfg.Rules.Advise(wait.Advice, s.runFacts())}
+		return waitFacts(s, wait)
 	}
 	return nil
 }

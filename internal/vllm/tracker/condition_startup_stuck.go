@@ -88,5 +88,5 @@ func (c *startupStuck) facts(s *Server, _ *ConditionChange) map[string]string {
 	if wait == nil {
 		return nil
 	}
-	return map[string]string{"waits_for": wait.For, "wait_advice": s.cfg.Rules.Advise(wait.Advice, s.runFacts())}
+	return waitFacts(s, wait)
 }

@@ -67,9 +67,7 @@ type (
 	// RunSummary comes once for each run, when the next begins or the log ends.
 	RunSummary struct {
 		// Status is the last that the run had, or empty if its log cannot show one.
-		Status         Status
-		Version, Model string
-		Role           Role
+		Status Status
 		// Silence is set if the engine had work and had long moved no token.
 		Silence *Silence
 	}
@@ -91,9 +89,9 @@ func (s *Server) tellOf(process Process, position record.Position, at time.Time,
 	s.sink.Event(&Event{Server: s, At: at, Process: process, Position: cmp.Or(position, s.Position), What: what})
 }
 
-// Summary sums up the run so far.
-func (s *Server) Summary() RunSummary {
-	summary := RunSummary{Status: s.Status, Version: s.Version, Model: s.Model, Role: s.Run.Role, Silence: s.Conditions.Stalled.silence(s)}
+// summary sums up the run so far.
+func (s *Server) summary() RunSummary {
+	summary := RunSummary{Status: s.Status, Silence: s.Conditions.Stalled.silence(s)}
 	if s.Status == Starting && s.Run.Topology.Quiet {
 		summary.Status = ""
 	}

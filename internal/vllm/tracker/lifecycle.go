@@ -46,7 +46,7 @@ func (s *Server) leave(step step) {
 		s.abandonRun(step.at)
 		s.beginRun(step.at)
 	case forget:
-		s.tell(step.at, s.Summary())
+		s.tell(step.at, s.summary())
 		s.resetRun(Run{})
 	case join:
 		s.Run.Began = s.First
@@ -54,7 +54,7 @@ func (s *Server) leave(step step) {
 	case resume, ready:
 		s.announce()
 		if !s.Alive() {
-			s.tell(step.at, s.Summary())
+			s.tell(step.at, s.summary())
 		}
 		s.borrowGoodStart(step.at)
 		s.Run.Ready = step.at
@@ -124,7 +124,7 @@ func (s *Server) abandonRun(at time.Time) {
 	}
 	s.Requests.endRun(at)
 	if s.Status != "" {
-		s.tell(at, s.Summary())
+		s.tell(at, s.summary())
 	}
 }
 
@@ -188,7 +188,7 @@ func (s *Server) Close() {
 	}
 	s.Requests.abandonAll()
 	s.Uptime.count(s, s.Last)
-	s.tell(s.Last, s.Summary())
+	s.tell(s.Last, s.summary())
 }
 
 // LearnEnd takes over the end of the run, or the doubt about it, from saved state that was made of the server's stderr alone.

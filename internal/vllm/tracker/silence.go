@@ -96,10 +96,10 @@ func (c *stalled) silence(s *Server) *Silence {
 	u := &c.Unreported
 	var longest Silence
 	keep := func(shown, estimated time.Duration, found Silence) {
-		found.For = max(shown, estimated)
-		found.Estimated = shown < longSilence
-		if !found.Estimated {
-			found.For = shown
+		found.For = shown
+		if shown < longSilence {
+			found.For = max(shown, estimated)
+			found.Estimated = true
 		}
 		if found.For > longest.For {
 			longest = found
