@@ -2,7 +2,7 @@
 // with their lines. It is the floor that `make cost` compares the receiver with,
 // and a module of its own so that the receiver's users do not inherit stanza.
 //
-// It prints "caught up" once it has read SIZE bytes, and runs until SIGTERM.
+// It prints "caught up" once it has read SIZE bytes, and runs until SIGINT or SIGTERM.
 package main
 
 import (
@@ -32,7 +32,7 @@ func run(path, sizeText string) error {
 	if err != nil {
 		return err
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 
 	cfg := fileconsumer.NewConfig()

@@ -44,14 +44,14 @@ func TestChaos(t *testing.T) {
 	w.round("outage", w.longOutage)
 	for w.collector.kills < *kills {
 		w.round("SIGKILL", w.killRepeatedly)
-		w.round("SIGTERM", w.stopRepeatedly)
+		w.round("shutdown", w.stopRepeatedly)
 	}
 	for !w.rotatedEnough() {
-		w.round("SIGTERM", w.stopRepeatedly)
+		w.round("shutdown", w.stopRepeatedly)
 	}
 	w.requireDeletedPodsForgotten()
 
-	t.Logf("%s: %d SIGKILLs, %d SIGTERMs, one outage of %s, %d container restarts, %d pods deleted",
+	t.Logf("%s: %d SIGKILLs, %d shutdowns, one outage of %s, %d container restarts, %d pods deleted",
 		time.Since(began).Round(time.Second), w.collector.kills, w.collector.stops, *outage, w.rotating[2].restarts, len(w.deleted))
 	for _, s := range w.rotating {
 		t.Logf("%d rotations by %s, %d of them while the Collector was down", s.rotations, s.files.kind(), s.rotationsWhileDown)

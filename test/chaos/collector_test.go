@@ -72,13 +72,12 @@ func (c *collector) kill() {
 	c.kills++
 }
 
-// stop sends SIGTERM, but not before the Collector handles it: that would be a kill.
+// stop asks the Collector to shut down, once it has started.
 func (c *collector) stop() {
 	ctx, cancel := context.WithTimeout(c.t.Context(), patience)
 	defer cancel()
 	require.NoError(c.t, c.process.Await(ctx, harness.Ready))
-	time.Sleep(tick) // the handler is installed just after that line
-	c.process.Terminate()
+	c.process.Interrupt()
 	c.stops++
 }
 

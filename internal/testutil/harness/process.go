@@ -8,10 +8,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"strings"
 	"sync"
-	"syscall"
 	"time"
 )
 
@@ -24,15 +24,17 @@ const (
 
 // Process is a running program whose output is kept.
 type Process struct {
-	cmd    *exec.Cmd
-	output output
-	exited chan struct{}
-	err    error // valid once exited is closed
+	program string
+	cmd     *exec.Cmd
+	output  output
+	exited  chan struct{}
+	err     error // valid once exited is closed
 }
 
-// Start runs a program.
+// Start runs a program. It ignores SIGINT until it sets a handler, which Interrupt relies on.
 func Start(program string, args ...string) (*Process, error) {
-	p := &Process{cmd: exec.Command(program, args...), exited: make(chan struct{})}
+	shell := append([]string{"-c", `trap "" INT; exec "$0" "$@"`, program}, args...)
+	p := &Process{program: program, cmd: exec.Command("sh", shell...), exited: make(chan struct{})}
 	p.output.grown = make(chan struct{})
 	p.cmd.Stdout, p.cmd.Stderr = &p.output, &p.output
 	if err := p.cmd.Start(); err != nil {
@@ -79,9 +81,14 @@ func (p *Process) Await(ctx context.Context, texts ...string) error {
 	}
 }
 
-// Terminate sends SIGTERM and does not wait.
-func (p *Process) Terminate() {
-	_ = p.cmd.Process.Signal(syscall.SIGTERM) // Wait reports a process that has already ended
+// Interrupt sends SIGINT until the process ends, and does not wait. The Collector treats it as it does SIGTERM,
+// but sets its handler for both only after it has logged Ready, so that one SIGTERM can kill it.
+func (p *Process) Interrupt() {
+	go func() {
+		for p.cmd.Process.Signal(os.Interrupt) == nil {
+			time.Sleep(20 * time.Millisecond)
+		}
+	}()
 }
 
 // Wait blocks until the process has ended, and fails unless it ended well.
@@ -99,9 +106,9 @@ func (p *Process) Wait(ctx context.Context) error {
 	}
 }
 
-// Stop shuts the process down as a service manager would.
+// Stop asks the process to shut down, and waits for it.
 func (p *Process) Stop(ctx context.Context) error {
-	p.Terminate()
+	p.Interrupt()
 	return p.Wait(ctx)
 }
 
@@ -120,7 +127,7 @@ func (p *Process) CPU() time.Duration {
 func (p *Process) failure(err error) error {
 	const tail = 2000
 	printed := p.Output()
-	return fmt.Errorf("%s: %w\n%s", p.cmd.Path, err, printed[max(0, len(printed)-tail):])
+	return fmt.Errorf("%s: %w\n%s", p.program, err, printed[max(0, len(printed)-tail):])
 }
 
 // output collects what a process prints and wakes those who wait for more.
