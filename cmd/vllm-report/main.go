@@ -1,6 +1,6 @@
 // Command vllm-report explains a vLLM log: what happened, why, and what to do.
 //
-// It runs the receiver's own engine in process, and says only what that engine's telemetry says.
+// It runs the receiver's own engine in process.
 // docs/report.md is its manual.
 package main
 
@@ -36,7 +36,12 @@ type streams struct {
 	out, err io.Writer
 }
 
+// headroom is never touched. Go collects garbage each time its heap has doubled, which without it is a fifth of the work
+// for a log full of errors.
+var headroom []byte //nolint:unused // it only has to be reachable
+
 func main() {
+	headroom = make([]byte, 8<<20)
 	// The first signal ends the reading, and a second the process.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	context.AfterFunc(ctx, stop)

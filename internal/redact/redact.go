@@ -12,6 +12,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/otelcol-vllm/otelcol-vllm/internal/limit"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/memo"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/redact/wording"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/text/pyrepr"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/text/scan"
@@ -68,12 +69,16 @@ func (r *Redactor) Secrets(text string) string {
 	for _, key := range r.Keys {
 		text = key.mask(text)
 	}
+	return maskUnknownSecrets(text)
+}
+
+var maskUnknownSecrets = memo.Of(256, func(text string) string {
 	text = maskRefusedArguments(text)
 	text = maskCredentials(text)
 	text = maskNamed(text)
 	text = maskRandom(text)
-	return scan.Cap(text, limit.TextBytes)
-}
+	return strings.Clone(scan.Cap(text, limit.TextBytes))
+})
 
 var (
 	quotedWord = regexp.MustCompile(`['` + "`" + `]\w+_\w+['` + "`" + `]`)

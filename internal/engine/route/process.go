@@ -120,6 +120,7 @@ func (in *instance) noteLaunch(rec *record.Record, m *syntax.Message) {
 		in.Port = port
 	}
 	if m.Kind == syntax.Args {
+		m.Startup.ReadSettings()
 		in.Model = m.Startup.Model
 		in.Engines = 0
 		in.Claimed = false
@@ -199,12 +200,12 @@ func (w *writer) placeEngine(p *process, line *envelope.Line) {
 		return
 	}
 	p.Configured = true
-	model := m.Startup.Model
 	if len(w.Instances) > 1 {
+		m.Startup.ReadSettings()
 		w.settle(w.latest().TimeOf(line, rec), (*instance).isStarting)
 	}
 	candidates := w.instancesWhere((*instance).takesEngine)
-	sameModel := w.instancesWhere(func(in *instance) bool { return in.takesEngine() && in.Model == model })
+	sameModel := w.instancesWhere(func(in *instance) bool { return in.takesEngine() && in.Model == m.Startup.Model })
 	if len(sameModel) > 0 {
 		candidates = sameModel
 	}

@@ -21,7 +21,7 @@ type preview struct {
 	message syntax.Message
 }
 
-// Look parses a copy of a line's start. The results are valid until the next look.
+// Look parses a copy of a line's start, but for its settings. The results are valid until the next look.
 func (e *Shared) Look(line *envelope.Line) (*record.Record, *syntax.Message) {
 	const longest = 16 << 10
 	p := &e.preview
@@ -29,7 +29,7 @@ func (e *Shared) Look(line *envelope.Line) (*record.Record, *syntax.Message) {
 	p.reader.Dialect = syntax.Dialect{}
 	p.reader.Reset(&envelope.Line{Text: p.text, Framed: line.Framed})
 	p.reader.Next(&p.record)
-	syntax.Parser{}.Parse(p.record.Text, p.record.Level >= record.Warning, &p.message)
+	syntax.Parser{SkipsSettings: true}.Parse(p.record.Text, p.record.Level >= record.Warning, &p.message)
 	return &p.record, &p.message
 }
 

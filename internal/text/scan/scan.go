@@ -46,10 +46,14 @@ func (t *Text) Skip(s string) bool {
 	return true
 }
 
-// SkipAny consumes the first of the choices that the text starts with.
+// SkipAny consumes the first of the choices that the text starts with. None may be empty.
 func (t *Text) SkipAny(choices ...string) bool {
+	if len(*t) == 0 {
+		return false
+	}
+	first := (*t)[0]
 	for _, s := range choices {
-		if t.Skip(s) {
+		if s[0] == first && t.Skip(s) { // most fail here, which saves a call
 			return true
 		}
 	}

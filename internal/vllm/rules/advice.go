@@ -105,8 +105,11 @@ func (c *Catalogue) Advise(advice Advice, facts Facts) string {
 	for _, choice := range advice {
 		for _, sentence := range choice {
 			said, ok := c.say(sentence, facts)
+			if !ok {
+				continue
+			}
 			longer := strings.TrimSpace(text + " " + said)
-			if ok && utf8.RuneCountInString(longer) <= AdviceLength {
+			if utf8.RuneCountInString(longer) <= AdviceLength {
 				text = longer
 				break
 			}
@@ -116,16 +119,41 @@ func (c *Catalogue) Advise(advice Advice, facts Facts) string {
 }
 
 func (c *Catalogue) say(sentence Sentence, facts Facts) (string, bool) {
-	if !sentence.When.Hold(facts) || !c.Allows(sentence.Say, facts) {
+	if !sentence.When.Hold(facts) {
 		return "", false
 	}
-	complete := true
-	text := placeholder.ReplaceAllStringFunc(sentence.Say, func(quoted string) string {
-		value := facts.Get(strings.Trim(quoted, "{}"))
-		complete = complete && value != ""
-		return value
-	})
-	return text, complete
+	t := c.templateOf(sentence.Say)
+	for _, option := range t.options {
+		if !option.AppliesTo(facts) {
+			return "", false
+		}
+	}
+	text := t.texts[0]
+	for i, name := range t.facts {
+		value := facts.Get(name)
+		if value == "" {
+			return "", false
+		}
+		text += value + t.texts[i+1]
+	}
+	return text, true
+}
+
+// template is a sentence taken apart: the facts that it quotes, the texts around them, and the options that it names.
+type template struct {
+	facts, texts []string
+	options      []*Option
+}
+
+func (c *Catalogue) newTemplate(sentence string) template {
+	t := template{facts: Sentence{Say: sentence}.facts(), texts: placeholder.Split(sentence, -1)}
+	words := strings.FieldsFunc(sentence, endsOption)
+	for _, option := range c.Options {
+		if slices.Contains(words, option.Name) {
+			t.options = append(t.options, option)
+		}
+	}
+	return t
 }
 
 // Option is a flag, a variable or a tool that only some servers have.
@@ -155,16 +183,6 @@ func (o *Option) AppliesTo(facts Facts) bool {
 	order, ok := CompareVersions(facts.Version, o.Removed)
 	stillThere := ok && order < 0
 	return o.Removed == "" || stillThere
-}
-
-// Allows reports whether a server has every option that a text names.
-func (c *Catalogue) Allows(text string, facts Facts) bool {
-	for _, option := range c.shortlists.options(text) {
-		if !option.AppliesTo(facts) && slices.Contains(strings.FieldsFunc(text, endsOption), option.Name) {
-			return false
-		}
-	}
-	return true
 }
 
 func endsOption(r rune) bool { return r >= utf8.RuneSelf || r != '-' && !scan.IsWord(byte(r)) }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/otelcol-vllm/otelcol-vllm/internal/memo"
 )
 
 // Catalogue is a set of rules. It does not change once it is loaded, so servers can share it.
@@ -35,9 +37,11 @@ type Catalogue struct {
 	// Libraries are the Python packages that vLLM itself is built on.
 	Libraries []string
 
-	// clues are the patterns that causes look for in earlier lines.
-	clues      []*Pattern
-	shortlists shortlists
+	causesFor  shortlist[*Cause]
+	matchLine  func(line string) lineMatches
+	templateOf func(sentence string) template
+	// deduced are the findings that can follow from the facts alone.
+	deduced []*Finding
 }
 
 //go:embed catalogue
@@ -103,15 +107,13 @@ func (c *Catalogue) add(f *file) {
 }
 
 func (c *Catalogue) index() {
-	c.clues = nil
-	for _, cause := range c.Causes {
-		for _, match := range cause.Match {
-			if match.After != nil {
-				c.clues = append(c.clues, match.After)
-			}
-		}
-	}
-	c.shortlists = newShortlists(c)
+	const errors, sentences = 1024, 4096
+	c.causesFor = memo.Of(errors, newShortlist(c.Causes, func(cause *Cause) []string { return needlesOfAny(cause.Match) }))
+	c.matchLine = newLineMatcher(c)
+	c.templateOf = memo.Of(sentences, c.newTemplate)
+	c.deduced = slices.DeleteFunc(slices.Clone(c.Findings), func(finding *Finding) bool {
+		return !slices.ContainsFunc(finding.Match, (*Match).readsOnlyFacts)
+	})
 }
 
 // RunbookURL is the address of an entry in the runbook at base, or "" if either is empty.

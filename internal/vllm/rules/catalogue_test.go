@@ -28,10 +28,10 @@ func TestEveryCauseIsComplete(t *testing.T) {
 
 // Without a literal to look for, an expression would run on every error or line.
 func TestPatternsHaveALiteralTest(t *testing.T) {
-	patterns := Builtin().clues
+	var patterns []*Pattern
 	for _, cause := range Builtin().Causes {
 		for _, match := range cause.Match {
-			patterns = append(patterns, match.Text)
+			patterns = append(patterns, match.Text, match.After)
 		}
 	}
 	for _, fact := range Builtin().Facts {

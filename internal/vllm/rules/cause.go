@@ -141,7 +141,7 @@ func (c *Catalogue) Diagnose(e Error, facts Facts) Diagnosis {
 		"raised_by": e.raisedBy(),
 		factSource:  e.Source,
 	})
-	for _, cause := range c.shortlists.causes(s.all()) {
+	for _, cause := range c.causesFor(s.all()) {
 		if found, ok := cause.try(s, facts); ok {
 			return Diagnosis{Cause: cause, Earlier: found.earlier, catalogue: c, facts: facts.With(found.names), captured: found.values, text: e.Text}
 		}
@@ -260,10 +260,8 @@ func (d Diagnosis) Precedence() Precedence {
 // Clue returns a key if a cause looks for this line before an error, and else "".
 // Lines with the same key say the same, so one of them is enough to keep.
 func (c *Catalogue) Clue(line string) string {
-	for _, pattern := range c.shortlists.clues(line) {
-		if pattern.Matches(line) {
-			return pattern.String()
-		}
+	if clue := c.matchLine(line).clue; clue != nil {
+		return clue.String()
 	}
 	return ""
 }

@@ -43,8 +43,8 @@ func (all choices) check(rule *Rule, sentences ...Sentence) error {
 		tests = append(tests, sentence.When)
 	}
 	for _, when := range tests {
-		for name, condition := range when {
-			if err := all.checkValues(name, condition.values); err != nil {
+		for _, condition := range when {
+			if err := all.checkValues(condition.fact, condition.values); err != nil {
 				return err
 			}
 		}

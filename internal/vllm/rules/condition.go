@@ -39,13 +39,8 @@ type Wait struct {
 
 // WaitOf returns the wait that a line reports, or nil, and the match's named groups.
 func (c *Catalogue) WaitOf(line string) (*Wait, map[string]string) {
-	for _, wait := range c.shortlists.waits(line) {
-		rule := Rule{Match: wait.Match}
-		if found, ok := rule.try(&subject{text: line}, Facts{}); ok {
-			return wait, found.values
-		}
-	}
-	return nil, nil
+	found := c.matchLine(line)
+	return found.wait, found.waitGroups
 }
 
 // FirstWait returns the wait that says the most among those named, or nil.

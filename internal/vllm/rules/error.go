@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/otelcol-vllm/otelcol-vllm/internal/memo"
 )
 
 // Error is an exception, or a bare line that tells of a death and has no Type.
@@ -28,7 +30,7 @@ func (e *Error) subject() *subject {
 	}
 	frames := make([]string, len(e.Frames))
 	for i, frame := range e.Frames {
-		frames[i] = ShortFrame(frame)
+		frames[i] = shortFrame(frame)
 	}
 	s.frames = strings.Join(frames, "\n")
 	s.raisedIn = frames[len(frames)-1] + " " + e.Source
@@ -46,6 +48,9 @@ func ShortFrame(frame string) string {
 	_, function, _ := strings.Cut(rest, " in ")
 	return shortPath(strings.ReplaceAll(file, `\`, "/")) + ":" + function
 }
+
+// shortFrame serves the many tests that one traceback meets.
+var shortFrame = memo.Of(1024, ShortFrame)
 
 func shortPath(file string) string {
 	for _, root := range []string{".egg/", "-packages/"} {
@@ -82,7 +87,7 @@ func (e *Error) innermost() string {
 	if len(e.Frames) == 0 {
 		return ""
 	}
-	frame := ShortFrame(e.Frames[len(e.Frames)-1])
+	frame := shortFrame(e.Frames[len(e.Frames)-1])
 	if strings.Contains(frame, "torch_compile_cache/") || strings.Contains(frame, "torchinductor") {
 		return "a compiled graph" // whose file is named by a hash
 	}
@@ -101,7 +106,7 @@ func (e *Error) raisedBy() string {
 	if len(e.Frames) == 0 || !strings.HasPrefix(e.Source, "raise ") {
 		return ""
 	}
-	file, _, _ := strings.Cut(ShortFrame(e.Frames[len(e.Frames)-1]), ":")
+	file, _, _ := strings.Cut(shortFrame(e.Frames[len(e.Frames)-1]), ":")
 	return packageOf(file)
 }
 

@@ -87,7 +87,7 @@ const factLogLevel = "log_level"
 // Find returns the findings that a line shows. It asks for the facts only if a pattern matches.
 func (c *Catalogue) Find(line Line, facts func() Facts) []Found {
 	var all []Found
-	for _, finding := range c.shortlists.findings(line.Text) {
+	for _, finding := range c.matchLine(line.Text).findings {
 		if line.Foreign && !finding.Foreign && !finding.Custom {
 			continue
 		}
@@ -120,7 +120,7 @@ func (f *Finding) tryLine(line Line, getFacts func() Facts) (Found, bool) {
 func (c *Catalogue) Deduce(facts Facts) []Found {
 	holds := func(match *Match) bool { return match.readsOnlyFacts() && match.When.Hold(facts) }
 	var all []Found
-	for _, finding := range c.Findings {
+	for _, finding := range c.deduced {
 		if slices.ContainsFunc(finding.Match, holds) {
 			all = append(all, Found{Finding: finding})
 		}

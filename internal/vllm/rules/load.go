@@ -34,10 +34,10 @@ func Load(paths []string) (*Catalogue, error) {
 	c.Causes = slices.Concat(added.Causes, c.Causes)
 	c.Findings = slices.Concat(added.Findings, c.Findings)
 	c.Facts = slices.Concat(c.Facts, added.Facts) // the last to set a fact wins
-	c.index()
 	if err := c.check(files); err != nil {
 		return nil, err
 	}
+	c.index()
 	if err := c.tryExamples(files); err != nil {
 		return nil, err
 	}
@@ -126,7 +126,7 @@ func (f *file) parse(data []byte) error {
 	}
 	for _, rule := range f.rules() {
 		for _, match := range rule.Match {
-			match.When = f.When.with(match.When)
+			match.When = match.When.withDefaults(f.When)
 		}
 	}
 	return nil

@@ -113,9 +113,6 @@ func (r *Rule) try(s *subject, facts Facts) (result, bool) {
 
 func (m *Match) try(s *subject, facts Facts) (result, bool) {
 	var found result
-	if phase, ok := m.When[factPhase]; ok && !phase.holds(factPhase, facts) { // the cheapest test
-		return result{}, false
-	}
 	if m.Text != nil {
 		positions := m.Text.locate(s.text)
 		if positions == nil || s.isQuoted(positions[0]) {

@@ -9,6 +9,8 @@ import (
 	"sync"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/otelcol-vllm/otelcol-vllm/internal/memo"
 )
 
 // Pattern is an RE2 expression, which runs in linear time, behind a test for the plain
@@ -18,7 +20,19 @@ type Pattern struct {
 	names  []string
 	// needles are the literals of which every match holds one. If there are none, the expression always runs.
 	needles  []string
-	compiled func() *regexp.Regexp
+	compiled func() compiled
+}
+
+type compiled struct {
+	// groups has the name of each, or "".
+	groups []string
+	find   func(text string) []int
+}
+
+func compile(source string) compiled {
+	const recentTexts = 64
+	expression := regexp.MustCompile("(?m)" + source)
+	return compiled{expression.SubexpNames(), memo.Of(recentTexts, expression.FindStringSubmatchIndex)}
 }
 
 // UnmarshalYAML reads the expression. In it, ^ and $ match at the ends of each line.
@@ -35,7 +49,7 @@ func (p *Pattern) UnmarshalYAML(node *yaml.Node) error {
 	}
 	p.names = slices.DeleteFunc(tree.CapNames(), func(name string) bool { return name == "" })
 	p.needles = needles(tree)
-	p.compiled = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?m)" + p.source) })
+	p.compiled = sync.OnceValue(func() compiled { return compile(p.source) })
 	return nil
 }
 
@@ -54,13 +68,13 @@ func (p *Pattern) groups() []string {
 	return p.names
 }
 
-// locate returns the positions of the first match and of its groups, or nil.
+// locate returns the positions of the first match and of its groups, or nil. They must not be changed.
 func (p *Pattern) locate(text string) []int {
 	hasNeedle := slices.ContainsFunc(p.needles, func(needle string) bool { return strings.Contains(text, needle) })
 	if p.needles != nil && !hasNeedle {
 		return nil
 	}
-	return p.compiled().FindStringSubmatchIndex(text)
+	return p.compiled().find(text)
 }
 
 // Matches reports whether the pattern occurs in the text.
@@ -68,7 +82,7 @@ func (p *Pattern) Matches(text string) bool { return p.locate(text) != nil }
 
 // capture returns values with the named groups of a match added.
 func (p *Pattern) capture(text string, positions []int, values map[string]string) map[string]string {
-	for i, name := range p.compiled().SubexpNames() {
+	for i, name := range p.compiled().groups {
 		start, end := positions[2*i], positions[2*i+1]
 		if name == "" || start == end {
 			continue

@@ -87,33 +87,6 @@ func folded(text string) []byte {
 	return bytes
 }
 
-// shortlists are those of the catalogue's long lists.
-type shortlists struct {
-	causes   shortlist[*Cause]
-	clues    shortlist[*Pattern]
-	facts    shortlist[*FactRule]
-	findings shortlist[*Finding]
-	waits    shortlist[*Wait]
-	options  shortlist[*Option]
-}
-
-func newShortlists(c *Catalogue) shortlists {
-	readsNoLine := func(finding *Finding) bool { return len(finding.lineMatches()) == 0 }
-	lineFindings := slices.DeleteFunc(slices.Clone(c.Findings), readsNoLine)
-	return shortlists{
-		causes:   newShortlist(c.Causes, func(cause *Cause) []string { return needlesOfAny(cause.Match) }),
-		clues:    newShortlist(c.clues, func(clue *Pattern) []string { return clue.needles }),
-		facts:    newShortlist(c.Facts, func(fact *FactRule) []string { return fact.Text.needles }),
-		findings: newShortlist(lineFindings, func(finding *Finding) []string { return needlesOfAny(finding.lineMatches()) }),
-		waits:    newShortlist(c.Waits, func(wait *Wait) []string { return needlesOfAny(wait.Match) }),
-		options:  newShortlist(c.Options, func(option *Option) []string { return []string{option.Name} }),
-	}
-}
-
-func (f *Finding) lineMatches() []*Match {
-	return slices.DeleteFunc(slices.Clone(f.Match), func(m *Match) bool { return m.Text == nil })
-}
-
 // needlesOfAny returns literals of which a subject holds one if any of the matches holds, or nil if there are no such.
 func needlesOfAny(matches []*Match) []string {
 	var all []string

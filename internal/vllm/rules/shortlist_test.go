@@ -25,7 +25,7 @@ func TestAShortlistHasEveryCauseThatMatches(t *testing.T) {
 		for _, example := range owner.Examples {
 			e := example.AsError()
 			s := e.subject()
-			listed := c.shortlists.causes(s.all())
+			listed := c.causesFor(s.all())
 			assert.Less(t, len(listed), len(c.Causes)/3, example.Text)
 			for _, cause := range c.Causes {
 				if _, ok := cause.try(s, example.AsFacts()); ok {

@@ -17,7 +17,8 @@ var exitWordings = []struct {
 	{regexp.MustCompile(`Failed core proc\(s\): \{'[^']*': (-?\d{1,3})\b`), 1},
 	{regexp.MustCompile(`Main process exited, code=exited, status=(\d{1,3})\b`), 1},
 	{regexp.MustCompile(`Main process exited, code=(?:killed|dumped), status=(\d{1,2})\b`), -1},
-	{regexp.MustCompile(`(?:: Exited with exit|^exited with) code (\d{1,3})$`), 1},
+	{regexp.MustCompile(`: Exited with exit code (\d{1,3})$`), 1},
+	{regexp.MustCompile(`^exited with code (\d{1,3})$`), 1},
 	{regexp.MustCompile(`^(?:failed \()?exitcode: (-?\d{1,3})\b`), 1},
 	{regexp.MustCompile(`died with <Signals\.\w+: (\d{1,2})>`), -1},
 }

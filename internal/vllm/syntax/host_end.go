@@ -15,39 +15,56 @@ const (
 	ComposePrefix = "compose: "
 )
 
-// hostEnds are the words with which hosts tell of a process's end. The first that fits counts.
-// A line meets a pattern only if it holds the mark. The group `text` is what is kept of it, and `pid` is the process.
-var hostEnds = []struct {
-	mark    string
+// hostEnd is a wording. Its pattern's group `text` is what is kept of the line, and `pid` is the process.
+type hostEnd struct {
 	pattern *regexp.Regexp
 	whose   Whose
+}
+
+// hostEnds are the words with which hosts tell of a process's end. The first that fits counts.
+// A line meets the patterns only if it holds their mark.
+var hostEnds = []struct {
+	mark     string
+	wordings []hostEnd
 }{
 	// systemd's lines about a unit reach its server as `systemd: ` and what followed the unit's name.
-	{"OOM killer", regexp.MustCompile(`^(?P<text>systemd: (A process of this unit has been killed by the|The kernel) OOM killer.*)`), AnyProcess},
-	{"systemd: ", regexp.MustCompile(`^(?P<text>systemd: (Failed with result 'oom-kill'|systemd-oomd killed|start operation timed out|Watchdog timeout).*)`), ServerProcess},
-	{"systemd: ", regexp.MustCompile(`^systemd: Main process exited, code=\w+, status=((0|129|130|143)/|\d+/(HUP|INT|TERM)$)`), notAnEnd},
-	{"systemd: ", regexp.MustCompile(`^(?P<text>systemd: Main process exited, code=\w+, status=.*)`), ServerProcess},
-
-	{" oom", regexp.MustCompile(slurmHeader + `(?P<text>Detected \d+ oom[_-]kill event.*)`), ServerProcess},
-	{"NODE FAILURE", regexp.MustCompile(slurmHeader + `(?P<text>\*\*\* (JOB|STEP) .* DUE TO NODE FAILURE.*)`), ServerProcess},
+	{"systemd: ", []hostEnd{
+		{regexp.MustCompile(`^(?P<text>systemd: (A process of this unit has been killed by the|The kernel) OOM killer.*)`), AnyProcess},
+		{regexp.MustCompile(`^(?P<text>systemd: (Failed with result 'oom-kill'|systemd-oomd killed|start operation timed out|Watchdog timeout).*)`), ServerProcess},
+		{regexp.MustCompile(`^systemd: Main process exited, code=\w+, status=((0|129|130|143)/|\d+/(HUP|INT|TERM)$)`), notAnEnd},
+		{regexp.MustCompile(`^(?P<text>systemd: Main process exited, code=\w+, status=.*)`), ServerProcess},
+	}},
+	{"Detected ", []hostEnd{
+		{regexp.MustCompile(slurmHeader + `(?P<text>Detected \d+ oom[_-]kill event.*)`), ServerProcess},
+	}},
+	{"NODE FAILURE", []hostEnd{
+		{regexp.MustCompile(slurmHeader + `(?P<text>\*\*\* (JOB|STEP) .* DUE TO NODE FAILURE.*)`), ServerProcess},
+	}},
 	// A step can be a client's, unless it took the job's memory.
-	{"srun: ", regexp.MustCompile(srunHeader + `(?P<text>tasks? [\d,-]+: Out Of Memory)$`), ServerProcess},
-	{"srun: ", regexp.MustCompile(srunHeader + `tasks? [\d,-]+: Exited with exit code (129|130|143)$`), notAnEnd},
-	{"srun: ", regexp.MustCompile(srunHeader + `(?P<text>tasks? [\d,-]+: (Exited with exit code \d+$|Killed|Segmentation fault|Aborted|Bus error|Illegal instruction))`), AnyProcess},
-
-	{torchrunFailed, regexp.MustCompile(`^(\S.*\] |ERROR:torch\S+:)?failed \(exitcode: -(1|2|15)\)`), notAnEnd},
-	{torchrunFailed, regexp.MustCompile(`^(\S.*\] |ERROR:torch\S+:)?(?P<text>failed \(exitcode: -?\d+\) local_rank: \d+) \(pid: (?P<pid>\d+)\)`), ScriptProcess},
-
-	{"exitcode  :", regexp.MustCompile(`^exitcode +: -(1|2|15) `), notAnEnd},
-	{"exitcode  :", regexp.MustCompile(`^(?P<text>exitcode) +(?P<text>: -?\d+) \(pid: (?P<pid>\d+)\)`), ScriptProcess},
-
-	{ComposePrefix, regexp.MustCompile(`^` + ComposePrefix + `exited with code (0|129|130|143)\b`), notAnEnd},
-	{ComposePrefix, regexp.MustCompile(`^` + ComposePrefix + `(?P<text>exited with code \d+)`), ServerProcess},
-
-	{" process ", regexp.MustCompile(kernelHeader + oomKill + ` \((VLLM::|vllm\))`), AnyProcess},
-	{" process ", regexp.MustCompile(kernelHeader + oomKill + ` \((python|pt_main_thread|ray::)`), UnnamedProcess},
+	{"srun: ", []hostEnd{
+		{regexp.MustCompile(srunHeader + `(?P<text>tasks? [\d,-]+: Out Of Memory)$`), ServerProcess},
+		{regexp.MustCompile(srunHeader + `tasks? [\d,-]+: Exited with exit code (129|130|143)$`), notAnEnd},
+		{regexp.MustCompile(srunHeader + `(?P<text>tasks? [\d,-]+: (Exited with exit code \d+$|Killed|Segmentation fault|Aborted|Bus error|Illegal instruction))`), AnyProcess},
+	}},
+	// torchrun tells of a rank's end, and again in its summary.
+	{"exitcode", []hostEnd{
+		{regexp.MustCompile(`^(\S.*\] |ERROR:torch\S+:)?failed \(exitcode: -(1|2|15)\)`), notAnEnd},
+		{regexp.MustCompile(`^(\S.*\] |ERROR:torch\S+:)?(?P<text>failed \(exitcode: -?\d+\) local_rank: \d+) \(pid: (?P<pid>\d+)\)`), ScriptProcess},
+		{regexp.MustCompile(`^exitcode  : -(1|2|15) `), notAnEnd},
+		{regexp.MustCompile(`^(?P<text>exitcode)  (?P<text>: -?\d+) \(pid: (?P<pid>\d+)\)`), ScriptProcess},
+	}},
+	{ComposePrefix, []hostEnd{
+		{regexp.MustCompile(`^` + ComposePrefix + `exited with code (0|129|130|143)\b`), notAnEnd},
+		{regexp.MustCompile(`^` + ComposePrefix + `(?P<text>exited with code \d+)`), ServerProcess},
+	}},
+	{"Kill", []hostEnd{
+		{regexp.MustCompile(kernelHeader + oomKill + ` \((VLLM::|vllm\))`), AnyProcess},
+		{regexp.MustCompile(kernelHeader + oomKill + ` \((python|pt_main_thread|ray::)`), UnnamedProcess},
+	}},
 	// The other Xids, such as 13, 31 and 43, are a program's own faults.
-	{"NVRM: ", regexp.MustCompile(kernelHeader + `(?P<text>NVRM: Xid) \(PCI:[\w:.]+\):(?P<text> (48|64|74|79|94|95|119|120|140|14[4-9]|150)),`), UnnamedProcess},
+	{"NVRM: ", []hostEnd{
+		{regexp.MustCompile(kernelHeader + `(?P<text>NVRM: Xid) \(PCI:[\w:.]+\):(?P<text> (48|64|74|79|94|95|119|120|140|14[4-9]|150)),`), UnnamedProcess},
+	}},
 }
 
 const (
@@ -60,27 +77,31 @@ const (
 	notAnEnd Whose = 255
 )
 
-func parseHostEnd(t scan.Text) (end ProcessEnd, ok bool) {
-	for _, wording := range hostEnds {
-		if !t.Contains(wording.mark) {
+func parseHostEnd(t scan.Text) (ProcessEnd, bool) {
+	for _, host := range hostEnds {
+		if !t.Contains(host.mark) {
 			continue
 		}
-		groups := wording.pattern.FindSubmatch(t)
-		if groups == nil {
-			continue
-		}
-		end.Whose = wording.whose
-		for i, name := range wording.pattern.SubexpNames() {
-			switch name {
-			case "text":
-				end.Text += scan.Text(groups[i]).Copy(limit.TextBytes)
-			case "pid":
-				end.PID, _ = strconv.Atoi(string(groups[i])) // one that is too long is none
+		for _, wording := range host.wordings {
+			if groups := wording.pattern.FindSubmatch(t); groups != nil {
+				return wording.read(groups), wording.whose != notAnEnd
 			}
 		}
-		return end, end.Whose != notAnEnd
 	}
-	return end, false
+	return ProcessEnd{}, false
+}
+
+func (h hostEnd) read(groups [][]byte) ProcessEnd {
+	end := ProcessEnd{Whose: h.whose}
+	for i, name := range h.pattern.SubexpNames() {
+		switch name {
+		case "text":
+			end.Text += scan.Text(groups[i]).Copy(limit.TextBytes)
+		case "pid":
+			end.PID, _ = strconv.Atoi(string(groups[i])) // one that is too long is none
+		}
+	}
+	return end
 }
 
 // KernelEnd reads a line in which the kernel tells of a kill or of a GPU's fault.

@@ -73,10 +73,11 @@ func parseLaunch(t scan.Text, m *Message) bool {
 	return m.is(Version, true)
 }
 
-// kvRole returns the kv_role of the arguments' kv_transfer_config. A connector's own settings can hold further ones.
-func kvRole(args scan.Text) string {
-	config := pyrepr.Inside(fieldOf(args, "kv_transfer_config"))
-	return pyrepr.Unquote(fieldOf(config, "kv_role"), limit.NameBytes)
+// readKVRole reads the arguments' kv_transfer_config. A connector's own settings can hold further roles.
+func (s *Startup) readKVRole(config scan.Text) {
+	role := pyrepr.Unquote(fieldOf(pyrepr.Inside(config), "kv_role"), limit.NameBytes)
+	s.Prefills = role == "kv_producer"
+	s.Decodes = role == "kv_consumer"
 }
 
 func fieldOf(fields scan.Text, name string) scan.Text {

@@ -124,6 +124,8 @@ type Message struct {
 type Parser struct {
 	// Details asks for a request's parameters, token counts and text.
 	Details bool
+	// SkipsSettings leaves it to the caller to call Startup.ReadSettings.
+	SkipsSettings bool
 }
 
 // Parse fills m from text. A severe record is a warning or worse: those quote
@@ -146,8 +148,11 @@ func (p Parser) Parse(text scan.Text, severe bool, m *Message) {
 	}
 	for _, parse := range parsers {
 		if parse(text, m) {
-			return
+			break
 		}
+	}
+	if (m.Kind == Args || m.Kind == EngineConfig) && !p.SkipsSettings {
+		m.Startup.ReadSettings()
 	}
 }
 

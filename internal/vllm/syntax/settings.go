@@ -53,9 +53,13 @@ var Settings = map[string]SettingType{
 	"quantization":           StringSetting,
 }
 
-// model='acme/tiny-8b', dtype=torch.bfloat16, max_seq_len=8192, served_model_name=tiny, ...
-// 'model_tag': 'acme/tiny-8b', 'api_key': ['...'], 'served_model_name': ['tiny']}
-func (s *Startup) readSettings(t scan.Text) {
+// ReadSettings fills in the model and the config, from a list in either form:
+//
+//	model='acme/tiny-8b', dtype=torch.bfloat16, max_seq_len=8192, served_model_name=tiny, ...
+//	'model_tag': 'acme/tiny-8b', 'api_key': ['...'], 'served_model_name': ['tiny']}
+func (s *Startup) ReadSettings() {
+	t := s.fields
+	s.fields = nil
 	c := &s.Config
 	c.Settings = map[string]string{}
 	c.Facts = map[string]string{}
@@ -65,9 +69,12 @@ func (s *Startup) readSettings(t scan.Text) {
 		if string(value) == "None" {
 			continue
 		}
-		c.readFact(string(key), value)
-		c.Layout.read(string(key), value)
-		switch name := string(key); name {
+		name := string(key)
+		c.readFact(name, value)
+		c.Layout.read(name, value)
+		switch name {
+		case "kv_transfer_config":
+			s.readKVRole(value)
 		case "model":
 			s.Model = modelName(value)
 		case "model_tag":
@@ -178,6 +185,9 @@ func items(value scan.Text) []scan.Text {
 // modelName drops what a URL can hold beside its place: credentials and a signature.
 func modelName(value scan.Text) string {
 	name := pyrepr.Unquote(value, limit.TextBytes)
+	if !strings.Contains(name, "//") {
+		return scan.Cap(name, limit.NameBytes)
+	}
 	if u, err := url.Parse(name); err == nil && u.Host != "" {
 		name = u.Scheme + "://" + u.Host + u.Path
 	}

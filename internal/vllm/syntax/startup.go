@@ -45,6 +45,9 @@ type Startup struct {
 	// The KV cache's size is in Tokens, or on V0 in Blocks.
 	Tokens, Blocks int
 	Batch          BatchSpeed
+
+	// fields is the list of settings in a line of arguments or an engine's config, until it is read.
+	fields scan.Text
 }
 
 // Bar is the count of an offline run's progress bar.
@@ -98,10 +101,7 @@ func parseIdentity(t scan.Text, m *Message) bool {
 			s.Launch = Script // unless a version line came before it
 		}
 		t.SkipAny("args: Namespace(", "vLLM gRPC server args: Namespace(")
-		s.readSettings(t)
-		role := kvRole(t)
-		s.Prefills = role == "kv_producer"
-		s.Decodes = role == "kv_consumer"
+		s.fields = t
 		m.Whole = t.HasSuffix("}") || t.HasSuffix(")")
 		return m.is(Args, true)
 
@@ -113,7 +113,7 @@ func parseIdentity(t scan.Text, m *Message) bool {
 			s.Launch = Trainer
 		}
 		fits := t.SkipPast("with config: ")
-		s.readSettings(t)
+		s.fields = t
 		return m.is(EngineConfig, fits)
 
 	// ▄▄ ▄█ █     █     █ ▀▄▀ █  version 0.19.0

@@ -2,9 +2,9 @@ package tracker
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -186,7 +186,7 @@ func (x *Errors) describe(e record.Exception, d rules.Diagnosis, at time.Time, o
 	if mayBeDeath {
 		c.Explanation = explain(d, c.Message)
 	}
-	wording := strings.Join(strings.FieldsFunc(c.Message, unicode.IsDigit), "")
+	wording := string(slices.DeleteFunc([]byte(c.Message), scan.IsDigit))
 	c.Key = xxhash.Sum64String(e.Type + "\n" + strings.Join(e.Frames, "\n") + "\n" + wording)
 	if s.cfg.Raw {
 		c.Message = withDecidingLine(asLogged(original.Text), d.Earlier)

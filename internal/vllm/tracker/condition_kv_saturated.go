@@ -36,7 +36,7 @@ func (kvSaturated) facts(s *Server, c *ConditionChange) map[string]string {
 	}
 	capacity := float64(e.Capacity.Value)
 	facts["capacity"] = strconv.Itoa(e.Capacity.Value)
-	context := s.numberFact("max_model_len")
+	context := s.Run.numberFact("max_model_len")
 	if context == 0 || e.Report.Running == 0 {
 		return facts
 	}

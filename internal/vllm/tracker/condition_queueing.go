@@ -83,10 +83,10 @@ func (c *queueing) facts(s *Server, change *ConditionChange) map[string]string {
 	}
 	engines := 1
 	if change.Engine.Index == syntax.AllEngines {
-		engines = max(1, int(s.numberFact("data_parallel_size")))
+		engines = max(1, int(s.Run.numberFact("data_parallel_size")))
 	}
 	running := queue.MostRunning / engines
-	limit := int(s.numberFact("max_num_seqs"))
+	limit := int(s.Run.numberFact("max_num_seqs"))
 	// A report counts after the finished requests have left, so a large batch is seldom seen quite full.
 	if limit > 0 && running <= limit && running >= limit-limit/50 {
 		facts["sequence_limit"] = strconv.Itoa(limit)

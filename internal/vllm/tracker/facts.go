@@ -66,9 +66,6 @@ func (s *Server) learnFacts(line string) {
 	facts := s.cfg.Rules.Learn(line, s.Facts(), s.Redaction.Secrets)
 	s.Run.Accelerator = facts.Accelerator
 	s.Run.Figures = facts.Figures
-	if s.Run.Saw.Args || s.Run.Start.EngineProcess.Known {
-		s.Run.Devices = s.Uptime.countDevices(s)
-	}
 }
 
 // runFacts returns Facts, and those that only findings and conditions use.
@@ -87,7 +84,7 @@ func (s *Server) runFacts() rules.Facts {
 	weights := run.Start.Phases[syntax.Weights].Took.Seconds()
 	if weights > 0 && run.Start.MemoryBytes.Known {
 		const gibibyte = 1 << 30
-		workers := max(1, s.numberFact("tensor_parallel_size"))
+		workers := max(1, s.Run.numberFact("tensor_parallel_size"))
 		size := float64(run.Start.MemoryBytes.Value) / gibibyte * workers
 		more["weights_seconds"] = fmt.Sprintf("%.0f", weights)
 		more["weights_gib_per_second"] = fmt.Sprintf("%.2f", size/weights)
@@ -96,10 +93,31 @@ func (s *Server) runFacts() rules.Facts {
 }
 
 // numberFact returns a setting or a figure of the run, or 0 if the log has not given it.
-func (s *Server) numberFact(name string) float64 {
-	n, err := strconv.ParseFloat(cmp.Or(s.Facts().Get(name), "0"), 64)
+func (r *Run) numberFact(name string) float64 {
+	n, err := strconv.ParseFloat(cmp.Or(r.Figures[name], r.Start.Settings[name], "0"), 64)
 	if err != nil {
 		return 0
 	}
 	return n
+}
+
+// countDevices returns how many the run's settings take on this node, or 0 if the log has not told.
+func (r *Run) countDevices() int {
+	hasSettings := r.Saw.Args || r.Start.EngineProcess.Known
+	if !hasSettings || r.Accelerator == "cpu" {
+		return 0
+	}
+	size := func(name string) int { return max(1, int(r.numberFact(name))) }
+	engines := size("data_parallel_size")
+	each := size("tensor_parallel_size") * size("pipeline_parallel_size")
+	if nodes := size("nodes"); nodes > 1 {
+		return max(1, engines*each/nodes)
+	}
+	if local, err := strconv.Atoi(r.Facts["data_parallel_size_local"]); err == nil {
+		return local * each
+	}
+	if r.Facts["data_parallel_rank"] != "" { // a balancer outside has one server for each rank
+		return each
+	}
+	return engines * each
 }

@@ -103,7 +103,7 @@ func (g *Group) blame(s *Server, f *Failure) {
 	f.ProcessName = process.Name
 	f.Rank = s.Run.Topology.Ranks[process.PID]
 	if !f.Rank.Known {
-		pipeline, tensor := s.numberFact("pipeline_parallel_size"), s.numberFact("tensor_parallel_size")
+		pipeline, tensor := s.Run.numberFact("pipeline_parallel_size"), s.Run.numberFact("tensor_parallel_size")
 		f.Rank = scan.Maybe(name.WorkerRank(int(pipeline), int(tensor)))
 	}
 }

@@ -248,5 +248,8 @@ func (s *Server) Observe(t *Text, o *Origin) {
 	if !s.End.observeEnd(t, o) {
 		s.Errors.observe(t, o)
 	}
+	if s.Status == Starting && t.Kind.IsLifecycle() {
+		s.Run.Devices = s.Run.countDevices()
+	}
 	s.Findings.observe(t, o)
 }

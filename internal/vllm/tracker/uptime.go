@@ -2,7 +2,6 @@ package tracker
 
 import (
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/otelcol-vllm/otelcol-vllm/internal/metadata/names"
@@ -74,25 +73,4 @@ func (u *Uptime) activity(s *Server) string {
 // areIdle reports whether no engine's last report shows work.
 func (es *Engines) areIdle() bool {
 	return !slices.ContainsFunc(es.List, func(e *Engine) bool { return e.hasWork() || moving(&e.Report) })
-}
-
-// countDevices returns how many the run's settings take on this node.
-func (*Uptime) countDevices(s *Server) int {
-	run := &s.Run
-	if run.Accelerator == "cpu" {
-		return 0
-	}
-	size := func(name string) int { return max(1, int(s.numberFact(name))) }
-	engines := size("data_parallel_size")
-	each := size("tensor_parallel_size") * size("pipeline_parallel_size")
-	if nodes := size("nodes"); nodes > 1 {
-		return max(1, engines*each/nodes)
-	}
-	if local, err := strconv.Atoi(run.Facts["data_parallel_size_local"]); err == nil {
-		return local * each
-	}
-	if run.Facts["data_parallel_rank"] != "" { // a balancer outside has one server for each rank
-		return each
-	}
-	return engines * each
 }
