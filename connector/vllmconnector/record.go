@@ -124,7 +124,7 @@ func (e *entry) feed(to *engine.Source) (cut int) {
 		} else if e.journal != nil && !to.Ignores(line.Text) {
 			line.Text = e.journal.line(line.Text)
 		}
-		to.Line(line)
+		to.Line(&line)
 	}
 	return cut
 }

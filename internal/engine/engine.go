@@ -43,9 +43,8 @@ type Engine struct {
 	Outbox emit.Outbox
 
 	shared stream.Shared
-	// current is the source in hand, and line is scratch space.
+	// current is the source in hand.
 	current string
-	line    envelope.Line
 }
 
 var forwardLevels = map[string]scan.Opt[record.Level]{

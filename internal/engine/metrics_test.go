@@ -133,7 +133,7 @@ func steadyLines(t testing.TB) func() {
 	lines := r.Take()
 	stats, access := []byte(lines[0].Text), []byte(lines[1].Text)
 	return func() {
-		r.source.Line(envelope.Line{Text: stats, Stamp: stamp.Of(r.Wait(10 * time.Second).Now)})
+		r.source.Line(&envelope.Line{Text: stats, Stamp: stamp.Of(r.Wait(10 * time.Second).Now)})
 		r.line(access)
 	}
 }

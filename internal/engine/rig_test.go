@@ -95,7 +95,7 @@ func (r *rig) feed(text []byte, live bool) *harness.Store {
 }
 
 func (r *rig) line(text []byte) {
-	r.source.Line(envelope.Line{Text: text, StderrFile: r.stderr})
+	r.source.Line(&envelope.Line{Text: text, StderrFile: r.stderr})
 }
 
 func (r *rig) take() *harness.Store {

@@ -102,14 +102,12 @@ func (s *Source) Ignores(text []byte) bool {
 	return s.Log.ForeignRecords >= skimAfter && !s.Decoder.Joining() && !trust.MayHoldVLLM(text)
 }
 
-// Line converts a line, and may change its bytes. Beside its text, it holds what the front end knows of it.
-func (s *Source) Line(line envelope.Line) {
-	in := &s.engine.line
-	*in = line
-	in.Stderr = in.Stderr || in.StderrFile
-	s.budget.wrote(len(in.Text))
-	if !s.Ignores(in.Text) && s.Decoder.Decode(&s.engine.shared.Envelope, in) {
-		s.Router.Deliver(in)
+// Line converts a line, and may change it and its bytes. Beside its text, it holds what the front end knows of it.
+func (s *Source) Line(line *envelope.Line) {
+	line.Stderr = line.Stderr || line.StderrFile
+	s.budget.wrote(len(line.Text))
+	if !s.Ignores(line.Text) && s.Decoder.Decode(&s.engine.shared.Envelope, line) {
+		s.Router.Deliver(line)
 	}
 }
 

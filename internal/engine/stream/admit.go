@@ -85,7 +85,7 @@ func (st *Stream) admit(rec *record.Record, wrapper stamp.Stamp) bool {
 
 // startAt starts the stream before a record, unless it is worth waiting for one with a time.
 func (st *Stream) startAt(rec *record.Record, wrapper stamp.Stamp) bool {
-	first := st.resolve(st.stampOf(rec, wrapper))
+	first := st.resolve(st.stampOf(rec, &wrapper))
 	if first.IsZero() {
 		canWait := !st.log.Reading.Live && len(st.Early) < mostEarly && len(rec.Text) <= mostEarlyBytes
 		if canWait && !st.shared.message.HoldsContent() { // what waits can be saved
@@ -152,7 +152,7 @@ func (st *Stream) start(first time.Time) {
 	reading.Live = false
 	for i := range early {
 		st.parse(&early[i].Record)
-		st.record(&early[i].Record, early[i].Wrapper)
+		st.record(&early[i].Record, &early[i].Wrapper)
 	}
 	reading.Live = live
 	if st.Server.First.IsZero() {

@@ -27,18 +27,15 @@ func (c *clock) set(log, wall time.Time) { c.Log, c.Last, c.Wall = log, log, wal
 func (c *clock) At(now time.Time) time.Time { return c.Log.Add(max(0, now.Sub(c.Wall))) }
 
 // stampOf prefers the wrapper's time to the header's.
-func (st *Stream) stampOf(rec *record.Record, wrapper stamp.Stamp) stamp.Stamp {
-	if wrapper.Valid() {
-		return wrapper
+func (st *Stream) stampOf(rec *record.Record, wrapper *stamp.Stamp) *stamp.Stamp {
+	if !wrapper.Valid() && st.Guard.BelievesTime(rec, &st.shared.message) {
+		return &rec.Stamp
 	}
-	if st.Guard.BelievesTime(rec, &st.shared.message) {
-		return rec.Stamp
-	}
-	return stamp.Stamp{}
+	return wrapper
 }
 
 // resolve returns zero for a record that has no time.
-func (st *Stream) resolve(printed stamp.Stamp) time.Time {
+func (st *Stream) resolve(printed *stamp.Stamp) time.Time {
 	if !printed.Valid() {
 		return time.Time{}
 	}
@@ -53,7 +50,7 @@ func (st *Stream) resolveSlurms(printed stamp.Stamp) (at time.Time, doubt time.D
 	}
 	last := st.Clock.Last
 	calendar := st.Clock.Calendar // a copy, which leaves the stream's own as it is
-	at, aligned := stamp.Align(st.log.onClock(&calendar, printed), last)
+	at, aligned := stamp.Align(st.log.onClock(&calendar, &printed), last)
 	if aligned {
 		return at, 0
 	}
@@ -64,7 +61,7 @@ func (st *Stream) resolveSlurms(printed stamp.Stamp) (at time.Time, doubt time.D
 }
 
 // place puts a record on the log's clock.
-func (st *Stream) place(rec *record.Record, own time.Time, printed stamp.Stamp) *tracker.Origin {
+func (st *Stream) place(rec *record.Record, own time.Time, printed *stamp.Stamp) *tracker.Origin {
 	c, reading, o := &st.Clock, &st.log.Reading, &st.origin
 	o.Process = syntax.Process(rec.Process)
 	o.PID = rec.PID
@@ -99,5 +96,5 @@ func (st *Stream) TimeOf(line *envelope.Line, rec *record.Record) time.Time {
 		return st.Clock.Last
 	}
 	calendar := st.Clock.Calendar
-	return st.log.onClock(&calendar, printed)
+	return st.log.onClock(&calendar, &printed)
 }

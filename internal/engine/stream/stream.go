@@ -90,7 +90,7 @@ func (st *Stream) readRecords(line *envelope.Line) {
 	*peeked = 0
 	rec := &st.shared.record
 	if taken == 0 && st.Reader.Usual(line, rec) && st.shared.Parser.ParseUsual(rec.Text, line.Framed, &st.shared.message) {
-		st.record(rec, line.Stamp)
+		st.record(rec, &line.Stamp)
 		return
 	}
 	st.Reader.Reset(line)
@@ -100,7 +100,7 @@ func (st *Stream) readRecords(line *envelope.Line) {
 			continue
 		}
 		unclosed := st.parse(rec).Unclosed
-		st.record(rec, line.Stamp)
+		st.record(rec, &line.Stamp)
 		if unclosed != 0 && !line.Cut && rec.Format != record.JSON {
 			st.Guard.OpenPrompt(unclosed, rec.Text, line.Stderr, st.Server.Now)
 		}
@@ -123,7 +123,7 @@ func (st *Stream) Peek(line *envelope.Line) {
 		m := st.parse(rec)
 		if st.Reader.More() || st.isComplete(rec, m, line) {
 			*peeked = n
-			st.record(rec, line.Stamp)
+			st.record(rec, &line.Stamp)
 		}
 	}
 }
@@ -149,18 +149,18 @@ func (st *Stream) parse(rec *record.Record) *syntax.Message {
 }
 
 // record handles a record whose message has been parsed. The stamp is its wrapper's.
-func (st *Stream) record(rec *record.Record, wrapper stamp.Stamp) {
+func (st *Stream) record(rec *record.Record, wrapper *stamp.Stamp) {
 	if rec.TooDeep {
 		st.Skipped(limit.JSONDepth)
 	}
-	if st.Stage != started && !st.admit(rec, wrapper) {
+	if st.Stage != started && !st.admit(rec, *wrapper) {
 		return
 	}
 	printed := st.stampOf(rec, wrapper)
 	var own time.Time
 	st.origin.Doubt = 0
 	if printed.Valid() && !printed.Zoned && isSlurms(rec) {
-		own, st.origin.Doubt = st.resolveSlurms(printed)
+		own, st.origin.Doubt = st.resolveSlurms(*printed)
 	} else {
 		own = st.resolve(printed)
 	}

@@ -33,8 +33,8 @@ func (l *Log) setZone(found zone) {
 }
 
 // onClock puts a printed time on the log's clock.
-func (l *Log) onClock(calendar *stamp.Calendar, printed stamp.Stamp) time.Time {
-	at := calendar.Resolve(printed, l.clockZone, l.Reading.Written)
+func (l *Log) onClock(calendar *stamp.Calendar, printed *stamp.Stamp) time.Time {
+	at := calendar.Resolve(*printed, l.clockZone, l.Reading.Written)
 	if printed.Zoned && l.Dating.Skew != 0 {
 		return at.Add(l.Dating.Skew)
 	}

@@ -98,5 +98,5 @@ type cutter struct{ *reader }
 
 // Line implements tail.Sink.
 func (c cutter) Line(text []byte, cut bool) {
-	c.source.Line(envelope.Line{Text: text, Cut: cut, StderrFile: c.stderr})
+	c.source.Line(&envelope.Line{Text: text, Cut: cut, StderrFile: c.stderr})
 }

@@ -221,7 +221,7 @@ func (r *reader) Line(text []byte, cut bool) {
 	if cut {
 		r.tellCut()
 	}
-	r.source.Line(envelope.Line{Text: text, Cut: cut, StderrFile: r.stderr, Position: r.position()})
+	r.source.Line(&envelope.Line{Text: text, Cut: cut, StderrFile: r.stderr, Position: r.position()})
 }
 
 // Peek implements tail.Sink.

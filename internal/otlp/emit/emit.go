@@ -107,10 +107,6 @@ func (e *Emitter) Skipped(reason limit.Reason) { e.Options.Skipped(reason) }
 
 // Count adds to a counter.
 func (e *Emitter) Count(metric string, engine *tracker.Engine, labels names.Labels, n float64) {
-	if labels != (names.Labels{labels[0], labels[1]}) {
-		e.add(e.key(metric, engine, labels), n)
-		return
-	}
 	e.addOften(metric, engineNumber(engine), 0, labels[0], labels[1], n)
 }
 

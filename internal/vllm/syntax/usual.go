@@ -10,7 +10,7 @@ import (
 // Nearly all lines of a busy log have one of a few wordings, which are compared here rather than taken apart.
 // Each shortcut gives what the full reading would, and leaves any other wording to that.
 
-// ParseUsual is Parse for a text that is plainly one access, Received or Added line, and reports false for any other.
+// ParseUsual is Parse for a text that is plainly one stats, access, Received or Added line, and reports false for any other.
 // A framed text is known to have no other record glued to it.
 func (p Parser) ParseUsual(t scan.Text, framed bool, m *Message) bool {
 	m.Whole = true
@@ -21,6 +21,8 @@ func (p Parser) ParseUsual(t scan.Text, framed bool, m *Message) bool {
 		return p.usualReceived(t[len("Received request"):], framed, m)
 	case t.HasPrefix("Added request "):
 		return usualAdded(t[len("Added request "):], m)
+	case t.HasPrefix("Engine "):
+		return usualStats(t, m)
 	}
 	return usualAccess(t, m)
 }
@@ -98,6 +100,32 @@ func usualAccess(t scan.Text, m *Message) bool {
 	return true
 }
 
+// usualStats reads the line of a V1 engine that has no optional field.
+func usualStats(t scan.Text, m *Message) bool {
+	engine := intAfter(&t, "Engine ")
+	prompt := floatAfter(&t, ": Avg prompt throughput: ", 1)
+	generation := floatAfter(&t, " tokens/s, Avg generation throughput: ", 1)
+	running := intAfter(&t, " tokens/s, Running: ")
+	waiting := intAfter(&t, " reqs, Waiting: ")
+	kv := floatAfter(&t, " reqs, GPU KV cache usage: ", 100)
+	hits := floatAfter(&t, "%, Prefix cache hit rate: ", 100)
+	complete := engine.Known && prompt.Known && generation.Known && running.Known && waiting.Known && kv.Known && hits.Known
+	if !complete || string(t) != "%" {
+		return false
+	}
+	s := &m.Stats
+	*s = StatsLine{}
+	s.Engine = engine.Value
+	s.PromptRate = prompt.Value
+	s.GenerationRate = generation.Value
+	s.Running = running.Value
+	s.Waiting = waiting.Value
+	s.KV = kv
+	s.Hits[PrefixCache] = hits
+	m.Kind = Stats
+	return true
+}
+
 // readUsual reads the sampling parameters if they are plain numbers and defaults, in vLLM's order.
 // It returns the arguments after the last that it needs.
 func (s *Sampling) readUsual(t scan.Text) (rest scan.Text, ok bool) {
@@ -105,11 +133,11 @@ func (s *Sampling) readUsual(t scan.Text) (rest scan.Text, ok bool) {
 		penalties = "SamplingParams(n=1, presence_penalty=0.0, frequency_penalty=0.0, repetition_penalty="
 		stops     = " stop_token_ids=[], bad_words=[], include_stop_str_in_output=False, ignore_eos=False, max_tokens="
 	)
-	if !floatAfter(&t, penalties).Known {
+	if !floatAfter(&t, penalties, 1).Known {
 		return nil, false
 	}
-	temperature := floatAfter(&t, ", temperature=")
-	topP := floatAfter(&t, ", top_p=")
+	temperature := floatAfter(&t, ", temperature=", 1)
+	topP := floatAfter(&t, ", top_p=", 1)
 	topK := intAfter(&t, ", top_k=")
 	if !temperature.Known || !topP.Known || !topK.Known || !t.Skip(", min_p=0.0") {
 		return nil, false
@@ -157,12 +185,12 @@ func intAfter(t *scan.Text, label string) scan.Opt[int] {
 	return scan.Maybe(n, ok)
 }
 
-// floatAfter consumes a label and a short number, or nothing.
-func floatAfter(t *scan.Text, label string) scan.Opt[float64] {
+// floatAfter consumes a label and a short number, or nothing. It returns the number over divisor.
+func floatAfter(t *scan.Text, label string, divisor float64) scan.Opt[float64] {
 	if !t.HasPrefix(label) {
 		return scan.Opt[float64]{}
 	}
-	value, n := scan.Decimal((*t)[len(label):], 1)
+	value, n := scan.Decimal((*t)[len(label):], divisor)
 	if n == 0 || n > shortNumber {
 		return scan.Opt[float64]{}
 	}

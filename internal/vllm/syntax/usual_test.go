@@ -19,6 +19,7 @@ const usualParams = "SamplingParams(n=1, presence_penalty=0.0, frequency_penalty
 	"ignore_eos=False, max_tokens=512, min_tokens=0)"
 
 var usualTexts = []string{
+	statsLine,
 	accessLine,
 	`127.0.0.1:40112 - "GET /health HTTP/1.1" 200 OK`,
 	"Added request chatcmpl-1.",

@@ -24,21 +24,20 @@ type condition interface {
 	enabled(cfg *config.ConditionsConfig) bool
 	// facts returns the figures that its entry in the catalogue quotes, beside those that all conditions have.
 	facts(s *Server, c *ConditionChange) map[string]string
+}
 
+// reportCondition is one that follows each stats line.
+type reportCondition interface {
+	onReport(s *Server, e *Engine)
+}
+
+// timedCondition is one that the passing of time can change.
+type timedCondition interface {
 	// deadline says when onTime can next change something.
 	deadline(s *Server) deadline
 	// onTime is told that time has passed up to now. The message that ends the silence may be nil.
 	onTime(s *Server, now time.Time, next *syntax.Message)
-	// onReport follows each stats line.
-	onReport(s *Server, e *Engine)
 }
-
-// plain is embedded by a condition. It fills in the methods that one may not need.
-type plain struct{}
-
-func (plain) deadline(*Server) deadline                  { return never }
-func (plain) onTime(*Server, time.Time, *syntax.Message) {}
-func (plain) onReport(*Server, *Engine)                  {}
 
 // Conditions holds which conditions are raised, and what each remembers.
 type Conditions struct {
@@ -47,8 +46,10 @@ type Conditions struct {
 	CrashLoop crashLoop               `json:",omitzero"`
 	runConditions
 
-	all    []condition
-	server *Server
+	all       []condition
+	onReports []reportCondition
+	timed     []timedCondition
+	server    *Server
 }
 
 // runConditions begin anew with each run, and are cleared at its end.
@@ -75,6 +76,18 @@ func (cs *Conditions) attach(s *Server) {
 		&cs.StartupStuck,
 		unevenEngines{},
 	}
+	cs.onReports = those[reportCondition](cs.all)
+	cs.timed = those[timedCondition](cs.all)
+}
+
+// those returns the conditions that have the methods of T.
+func those[T any](all []condition) (some []T) {
+	for _, c := range all {
+		if t, ok := c.(T); ok {
+			some = append(some, t)
+		}
+	}
+	return some
 }
 
 func (cs *Conditions) newRun() { cs.runConditions = runConditions{} }
@@ -109,14 +122,14 @@ type ConditionChange struct {
 
 func (cs *Conditions) deadline() deadline {
 	next := never
-	for _, c := range cs.all {
+	for _, c := range cs.timed {
 		next = min(next, c.deadline(cs.server))
 	}
 	return next
 }
 
 func (cs *Conditions) onTime(now time.Time, next *syntax.Message) {
-	for _, c := range cs.all {
+	for _, c := range cs.timed {
 		c.onTime(cs.server, now, next)
 	}
 }
@@ -127,7 +140,7 @@ func (cs *Conditions) onReport(e *Engine, previous time.Time) {
 		clear(e.Since)
 		cs.Stalled.Progress = time.Time{}
 	}
-	for _, c := range cs.all {
+	for _, c := range cs.onReports {
 		c.onReport(cs.server, e)
 	}
 }

@@ -17,7 +17,6 @@ const CrashLoop Condition = "crash_loop"
 const Stable = 15 * time.Minute
 
 type crashLoop struct {
-	plain
 	// Runs counts those in a row that ended without a clean stop, and First is the first failure among them.
 	Runs  int
 	First loopFailure `json:",omitzero"`

@@ -12,7 +12,6 @@ import (
 const DraftsRejected Condition = "drafts_rejected"
 
 type draftsRejected struct {
-	plain
 	// Engines holds each engine's, by its index.
 	Engines map[int]*drafts
 }

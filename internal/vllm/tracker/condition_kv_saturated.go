@@ -11,7 +11,7 @@ import (
 // KVSaturated is a KV cache that is full while requests wait.
 const KVSaturated Condition = "kv_saturated"
 
-type kvSaturated struct{ plain }
+type kvSaturated struct{}
 
 func (kvSaturated) name() Condition                           { return KVSaturated }
 func (kvSaturated) level() record.Level                       { return record.Warning }

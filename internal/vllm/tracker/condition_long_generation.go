@@ -10,7 +10,7 @@ import (
 // LongGeneration is output that goes on and on with no new prompt, while no request ends.
 const LongGeneration Condition = "long_generation"
 
-type longGeneration struct{ plain }
+type longGeneration struct{}
 
 func (longGeneration) name() Condition                           { return LongGeneration }
 func (longGeneration) level() record.Level                       { return record.Info }

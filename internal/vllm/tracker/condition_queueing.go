@@ -18,7 +18,6 @@ const Queueing Condition = "queueing"
 var defaultSequenceLimits = []int{128, 256, 1024}
 
 type queueing struct {
-	plain
 	// Queues holds each engine's, by its index.
 	Queues map[int]*queue
 }

@@ -21,7 +21,6 @@ const (
 )
 
 type slowdown struct {
-	plain
 	// Engines holds each engine's, by its index.
 	Engines map[int]*paces
 }
@@ -60,17 +59,18 @@ func (p pace) mean() pace {
 
 func (p pace) tokenSeconds() float64 { return p.Running / p.Generation }
 
-// isLike reports whether a load is near a usual one, and in no way much heavier.
-func (p pace) isLike(usual pace) bool {
+// isLike reports whether a mean load is near a usual one, and in no way much heavier.
+func (p *pace) isLike(was *pace) bool {
 	const (
 		heavier      = 1.5
 		morePrompts  = 1.25
 		kvResolution = 0.001
 	)
-	now, was := p.mean(), usual.mean()
-	batch := now.Running >= was.Running/2 && now.Running <= heavier*was.Running && now.AllRunning <= heavier*was.AllRunning
-	context := now.KV/now.Running <= heavier*(was.KV+kvResolution)/was.Running
-	return batch && context && now.Prompt <= morePrompts*was.Prompt
+	batch := p.Running >= was.Running/2 && p.Running <= heavier*was.Running && p.AllRunning <= heavier*was.AllRunning
+	if !batch || p.Prompt > morePrompts*was.Prompt {
+		return false
+	}
+	return p.KV/p.Running <= heavier*(was.KV+kvResolution)/was.Running
 }
 
 // isSlowerThan reports whether tokens take longer by a factor, for a reason other than the mix of prompts and output.
@@ -115,14 +115,22 @@ func (c *slowdown) onReport(s *Server, e *Engine) {
 // judge finds a group slow, or else learns from it.
 func (p *paces) judge(group pace, factor float64) {
 	p.Slow, p.Was = pace{}, pace{}
-	for _, usual := range p.Usual {
-		if usual.Reports >= fewestUsualGroups*reportsInGroup && group.isLike(usual) && group.isSlowerThan(usual, factor) {
+	now := group.mean()
+	i := -1
+	for n, usual := range p.Usual {
+		was := usual.mean()
+		if !now.isLike(&was) {
+			continue
+		}
+		if usual.Reports >= fewestUsualGroups*reportsInGroup && group.isSlowerThan(usual, factor) {
 			p.Slow, p.Was = group, usual
 			return
 		}
+		// The likeness must be mutual, or a light load would make a heavy one look fast.
+		if i < 0 && was.isLike(&now) {
+			i = n
+		}
 	}
-	// The likeness must be mutual, or a light load would make a heavy one look fast.
-	i := slices.IndexFunc(p.Usual, func(usual pace) bool { return group.isLike(usual) && usual.isLike(group) })
 	var usual pace
 	if i >= 0 {
 		usual = p.Usual[i]

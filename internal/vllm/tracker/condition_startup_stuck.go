@@ -14,7 +14,6 @@ const StartupStuck Condition = "startup_stuck"
 
 // startupStuck has the start's latest record that was no waiting line, and what the start has waited for since.
 type startupStuck struct {
-	plain
 	At      time.Time
 	Untimed bool   `json:",omitzero"`
 	Wait    string `json:",omitzero"`

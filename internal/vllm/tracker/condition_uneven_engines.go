@@ -11,7 +11,7 @@ import (
 // UnevenEngines is a data-parallel engine that holds a queue while others have little to do.
 const UnevenEngines Condition = "uneven_engines"
 
-type unevenEngines struct{ plain }
+type unevenEngines struct{}
 
 func (unevenEngines) name() Condition                           { return UnevenEngines }
 func (unevenEngines) level() record.Level                       { return record.Warning }

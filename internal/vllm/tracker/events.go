@@ -20,7 +20,7 @@ type Sink interface {
 	Changed(at time.Time)
 	// Rewound comes before a record that is well before the last one.
 	Rewound(to time.Time)
-	// Count adds to a counter of metadata.yaml. The engine is nil for one of the whole server.
+	// Count adds to a counter of metadata.yaml that has at most two labels. The engine is nil for one of the whole server.
 	Count(metric string, e *Engine, labels names.Labels, n float64)
 	Responded(a syntax.AccessLine, at time.Time)
 	Received(r *Request)

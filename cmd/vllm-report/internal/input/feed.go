@@ -61,7 +61,7 @@ func (f *feed) Line(text []byte, cut bool) {
 	}
 	position := envelope.Position{File: f.file, Line: int32(f.place.Line)}
 	f.tail.Add(text, position)
-	f.source.Line(envelope.Line{Text: text, Cut: cut, Stamp: stamp.Of(f.at), StderrFile: f.stderr, Position: position})
+	f.source.Line(&envelope.Line{Text: text, Cut: cut, Stamp: stamp.Of(f.at), StderrFile: f.stderr, Position: position})
 }
 
 func (f *feed) Preview(end []byte, written time.Time) { f.source.Preview(end, written) }
