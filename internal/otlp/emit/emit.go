@@ -45,7 +45,7 @@ type Emitter struct {
 	server *tracker.Server
 	totals *Totals
 	index  map[key]*series
-	hot    [32]*series
+	hot    [61]*series
 	// byModel and changed list the counters and histograms, so that work follows what is served, not all that ever was.
 	byModel map[string][]*series
 	changed []*series

@@ -19,11 +19,11 @@ func (e *Emitter) sends(event string) bool {
 	return e.Logs && !e.Off[event] && !e.currentResource().noEvents
 }
 
-func (e *Emitter) event(name string, id spanIDs, at time.Time, severity plog.SeverityNumber, body string, attributes, bytes int) plog.LogRecord {
+func (e *Emitter) event(name string, id uid, at time.Time, severity plog.SeverityNumber, body string, attributes, bytes int) plog.LogRecord {
 	record := e.logRecord(at, severity, body, attributes+2, bytes)
 	record.SetEventName(name)
 	record.Attributes().PutStr(names.AttrEventName, name)
-	record.Attributes().PutStr(names.AttrLogRecordUID, id.uid())
+	record.Attributes().PutStr(names.AttrLogRecordUID, e.spell(id))
 	return record
 }
 
@@ -47,7 +47,7 @@ func (e *Emitter) Responded(a syntax.AccessLine, at time.Time) {
 	} else if a.Status >= 400 {
 		severity = plog.SeverityNumberWarn
 	}
-	body := words(a.Method, a.Route) + " " + strconv.Itoa(a.Status)
+	body := a.Method + " " + a.Route + " " + strconv.Itoa(a.Status)
 	attrs := e.event(names.EventHTTPRequest, id, at, severity, body, 3, 0).Attributes()
 	attrs.PutStr(names.AttrHTTPRequestMethod, a.Method)
 	attrs.PutStr(names.AttrHTTPRoute, a.Route)

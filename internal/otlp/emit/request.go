@@ -24,10 +24,13 @@ type spanIDs struct {
 
 // ids hashes the server, a name and a start, so that reading a log again gives the same ids.
 func (e *Emitter) ids(name string, start time.Time, ordinal int) (ids spanIDs) {
-	key := append(append(e.scratch[:0], e.server.Host.InstanceID...), 0)
-	key = append(append(key, name...), 0)
+	key := append(e.scratch[:0], e.server.Host.InstanceID...)
+	key = append(key, 0)
+	key = append(key, name...)
+	key = append(key, 0)
 	key = binary.BigEndian.AppendUint64(key, uint64(start.UnixNano()))
-	key = append(binary.BigEndian.AppendUint64(key, uint64(ordinal)), 0)
+	key = binary.BigEndian.AppendUint64(key, uint64(ordinal))
+	key = append(key, 0)
 	high := xxhash.Sum64(key)
 	key[len(key)-1]++
 	low := xxhash.Sum64(key)
@@ -62,7 +65,7 @@ func (e *Emitter) Received(r *tracker.Request) {
 	if !e.Volume.sampled(r.Hash()) || !e.sends(names.EventRequestReceived) {
 		return
 	}
-	record := e.event(names.EventRequestReceived, e.requestUID(r, 0), r.Start, plog.SeverityNumberInfo, "Received request "+r.ID, 1+inputAttributes(r), contentBytes(r))
+	record := e.event(names.EventRequestReceived, requestUID(r, 0), r.Start, plog.SeverityNumberInfo, "Received request "+r.ID, 1+inputAttributes(r), contentBytes(r))
 	e.requestIDs(r).link(record)
 	record.Attributes().PutStr(names.AttrGenAIResponseID, r.ID)
 	putInput(record.Attributes(), r)
@@ -98,7 +101,7 @@ func (e *Emitter) Ended(r *tracker.Request) {
 		severity = plog.SeverityNumberError
 	}
 	exact := r.Timing == tracker.Exact
-	record := e.event(names.EventRequestEnded, e.requestUID(r, 1), r.End, severity, endedBody(r), 1+count(exact)+outputAttributes(r), contentBytes(r))
+	record := e.event(names.EventRequestEnded, requestUID(r, 1), r.End, severity, endedBody(r), 1+count(exact)+outputAttributes(r), contentBytes(r))
 	ids.link(record)
 	attrs := record.Attributes()
 	attrs.PutStr(names.AttrGenAIResponseID, r.ID)

@@ -33,11 +33,18 @@ func (e *Emitter) Passed(at time.Time) {
 	}
 }
 
+// uid is what an event's `log.record.uid` is made of. It is hashed only if the event is sent.
+type uid struct {
+	name    string
+	at      time.Time
+	ordinal int
+}
+
 // lineUID is for an event that follows from the latest lines.
-func (e *Emitter) lineUID(kind string) spanIDs { return e.nextUID(kind, e.totals.UIDs.Anchor, 0) }
+func (e *Emitter) lineUID(kind string) uid { return e.nextUID(kind, e.totals.UIDs.Anchor, 0) }
 
 // runUID is for an event that a run has once, however long after its lines that is decided.
-func (e *Emitter) runUID(kind string) spanIDs {
+func (e *Emitter) runUID(kind string) uid {
 	run := &e.server.Run
 	if run.Began.IsZero() {
 		return e.lineUID(kind)
@@ -46,11 +53,11 @@ func (e *Emitter) runUID(kind string) spanIDs {
 }
 
 // requestUID is for a request's first event, number 0, or its last. Negative ordinals keep them apart from the ids of spans.
-func (e *Emitter) requestUID(r *tracker.Request, event int) spanIDs {
-	return e.ids(r.ID, r.Start, -1-2*r.Ordinal-event)
+func requestUID(r *tracker.Request, event int) uid {
+	return uid{r.ID, r.Start, -1 - 2*r.Ordinal - event}
 }
 
-func (e *Emitter) nextUID(kind string, anchor time.Time, ordinal int) spanIDs {
+func (e *Emitter) nextUID(kind string, anchor time.Time, ordinal int) uid {
 	all := &e.totals.UIDs
 	count := all.Counts[kind]
 	if count == nil {
@@ -64,8 +71,12 @@ func (e *Emitter) nextUID(kind string, anchor time.Time, ordinal int) spanIDs {
 		*count = eventCount{Since: anchor}
 	}
 	count.Events++
-	return e.ids(kind, anchor, ordinal<<32+count.Events)
+	return uid{kind, anchor, ordinal<<32 + count.Events}
 }
 
-// uid is the value of `log.record.uid`.
-func (ids spanIDs) uid() string { return hex.EncodeToString(ids.trace[:]) }
+func (e *Emitter) spell(id uid) string {
+	hash := e.ids(id.name, id.at, id.ordinal).trace
+	var digits [2 * len(hash)]byte
+	hex.Encode(digits[:], hash[:])
+	return string(digits[:])
+}

@@ -26,7 +26,12 @@ var endsPlainID = func() (table [256]bool) {
 }()
 
 func plainPart(id scan.Text) scan.Text {
-	return id.While(func(c byte) bool { return !endsPlainID[c] })
+	for i, c := range id {
+		if endsPlainID[c] {
+			return id[:i]
+		}
+	}
+	return id
 }
 
 // IsPlainID reports whether an id is one word, with no quote, bracket or control character.
