@@ -26,3 +26,13 @@ func TestTextsThatShareASlotKeepTheirOwnResults(t *testing.T) {
 		require.Equal(t, text+text, twice(text))
 	}
 }
+
+func TestASetHasOnlyWhatWasAdded(t *testing.T) {
+	var set Set
+	for i := range 3 * len(set) {
+		text := []byte(strconv.Itoa(i))
+		require.False(t, set.Has(text))
+		set.Add(text)
+		require.True(t, set.Has(text))
+	}
+}

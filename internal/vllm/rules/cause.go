@@ -167,7 +167,7 @@ func (d Diagnosis) Advice(mayQuote func(piece string) bool) string {
 		quoted["remedy"] = d.catalogue.remedyIn(d.text)
 		advice = slices.Concat(remedyAdvice, advice)
 	}
-	if !advice.uses("plugin") {
+	if d.facts.Get("plugin") != "" && !advice.uses("plugin") {
 		advice = slices.Concat(advice, pluginAdvice)
 	}
 	return d.catalogue.Advise(advice, d.quotableFacts(quoted, mayQuote))

@@ -1,4 +1,4 @@
-// Package syntax turns a record's text into what vLLM meant by it. It keeps no state.
+// Package syntax turns a record's text into what vLLM meant by it. No text changes how another is read.
 //
 // A message is recognised only at the start of the text, and by its shape:
 // never by a version, a file name or a line number.
@@ -7,6 +7,7 @@ package syntax
 import (
 	"fmt"
 
+	"github.com/otelcol-vllm/otelcol-vllm/internal/memo"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/text/scan"
 )
 
@@ -139,17 +140,10 @@ func (p Parser) Parse(text scan.Text, severe bool, m *Message) {
 	if len(text) == 0 {
 		return
 	}
-	if !severe && p.parseFrequent(text, m) {
-		return
-	}
-	parsers := rareParsers
 	if severe {
-		parsers = severeParsers
-	}
-	for _, parse := range parsers {
-		if parse(text, m) {
-			break
-		}
+		severeParsers.parse(text, m)
+	} else if !p.parseFrequent(text, m) {
+		rareParsers.parse(text, m)
 	}
 	if (m.Kind == Args || m.Kind == EngineConfig) && !p.SkipsSettings {
 		m.Startup.ReadSettings()
@@ -159,10 +153,31 @@ func (p Parser) Parse(text scan.Text, severe bool, m *Message) {
 // A parser reports whether it claims the text. The first that does has the last word.
 type parser func(scan.Text, *Message) bool
 
+// parsers are tried in turn.
+type parsers struct {
+	list []parser
+	// unclaimed spares them the texts that recur and are no message, such as a traceback's lines.
+	unclaimed memo.Set
+}
+
 var (
-	rareParsers   = []parser{parseCompanion, parseMeasured, parseChange, parseRustRequest, parseStartup, parseShutdown, parseHost, parseFatal, parsePreempted, parsePrivate}
-	severeParsers = []parser{parseFatal, parsePreempted, parseShutdown, parseRustFailure, parsePrivate}
+	rareParsers = parsers{list: []parser{
+		parseCompanion, parseMeasured, parseChange, parseRustRequest, parseStartup, parseShutdown, parseHost, parseFatal, parsePreempted, parsePrivate,
+	}}
+	severeParsers = parsers{list: []parser{parseFatal, parsePreempted, parseShutdown, parseRustFailure, parsePrivate}}
 )
+
+func (p *parsers) parse(text scan.Text, m *Message) {
+	if p.unclaimed.Has(text) {
+		return
+	}
+	for _, parse := range p.list {
+		if parse(text, m) {
+			return
+		}
+	}
+	p.unclaimed.Add(text)
+}
 
 func (p Parser) parseFrequent(text scan.Text, m *Message) bool {
 	// A line that starts with a client's address or an engine's number need not be tried as anything else first.

@@ -67,14 +67,14 @@ func (x *Errors) observe(t *Text, o *Origin) {
 	switch {
 	case t.Kind == syntax.Private:
 	case s.Status == Starting, t.Kind == syntax.Preamble:
-		line := t.Text.Copy(observedBytes)
+		line := string(t.Text.Head(observedBytes))
 		s.learnFacts(line)
 		x.keepClue(line, o.At, s.Redaction.Secrets)
 	case !t.Alone:
 	case syntax.IsFailedImport(t.Text):
-		x.keepClue(t.Text.Copy(limit.TextBytes), o.At, s.Redaction.Secrets)
+		x.keepClue(string(t.Text.Head(limit.TextBytes)), o.At, s.Redaction.Secrets)
 	case t.Level == record.NoLevel, t.Level >= record.Warning:
-		x.keepClue(t.Text.Copy(limit.TextBytes), o.At, s.Redaction.Content)
+		x.keepClue(string(t.Text.Head(limit.TextBytes)), o.At, s.Redaction.Content)
 	}
 }
 

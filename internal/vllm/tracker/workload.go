@@ -67,7 +67,7 @@ func (s *Server) workload() *workload {
 
 // shareWithWorkload leaves the server's good starts and its death for its successors.
 func (s *Server) shareWithWorkload() {
-	if s.Status == "" {
+	if s.Status == "" || !s.Host.IsReplaceable() {
 		return
 	}
 	w := s.workload()

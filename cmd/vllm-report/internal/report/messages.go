@@ -43,10 +43,6 @@ type source struct {
 	level record.Level
 }
 
-func newMessages() messages {
-	return messages{byWording: map[wording]*Message{}, byKey: map[uint64]*Message{}, keysOf: map[source]int{}}
-}
-
 // exceptionMessage is nil for a repeat.
 func exceptionMessage(x *tracker.Exception, at moment) *Message {
 	if !x.First {
@@ -86,7 +82,7 @@ func (all *messages) countLogged(l *tracker.Logged, at moment) {
 		return
 	}
 	if all.byKey[key] == nil && len(all.keysOf) < mostKeys {
-		all.keysOf[from]++
+		increment(&all.keysOf, from)
 	}
 	all.count(key, 1, func() *Message { return loggedMessage(l, at) })
 }
@@ -97,7 +93,7 @@ func (all *messages) count(key uint64, times int, first func() *Message) {
 	if m == nil {
 		m = all.like(first())
 		if len(all.byKey) < mostKeys {
-			all.byKey[key] = m
+			put(&all.byKey, key, m)
 		}
 	}
 	m.Count += times
@@ -115,7 +111,7 @@ func (all *messages) like(m *Message) *Message {
 	if len(all.byWording) >= mostMessages {
 		return &all.others
 	}
-	all.byWording[w] = m
+	put(&all.byWording, w, m)
 	return m
 }
 
@@ -127,7 +123,7 @@ func (r *run) handOver(next *run, last time.Time) {
 	all := r.newest()
 	for w, m := range all.byWording {
 		if !m.Time.Before(next.Begin) {
-			next.messages.byWording[w] = m
+			put(&next.messages.byWording, w, m)
 			delete(all.byWording, w)
 		}
 	}

@@ -11,7 +11,7 @@ import (
 
 func TestAFloodFromOneLineOfCodeHidesNoOtherMessage(t *testing.T) {
 	const flood = 10 * mostKeysOfSource
-	all := newMessages()
+	all := messages{}
 	redacted := 0
 	log := func(file string, key uint64, body string) {
 		all.countLogged(&tracker.Logged{

@@ -81,8 +81,8 @@ func (o *observer) openRun() {
 	view := o.tracked
 	o.server.RunCount++
 	next := &run{
-		Run:      &Run{Number: o.server.RunCount, Place: o.builder.locate(view.Position)},
-		messages: newMessages(), late: newMessages(), last: view.Now, position: view.Position,
+		Run:  &Run{Number: o.server.RunCount, Place: o.builder.locate(view.Position)},
+		last: view.Now, position: view.Position,
 	}
 	next.Begin = o.local(cmp.Or(view.First, view.Now))
 	if previous := o.current; previous != nil {
@@ -241,12 +241,15 @@ func (o *observer) Record(kind tracker.RecordKind) {
 	}
 }
 
-func increment[K comparable](counts *map[K]int, key K) {
-	if *counts == nil {
-		*counts = map[K]int{}
+// put makes the map if there is none.
+func put[K comparable, V any](m *map[K]V, key K, value V) {
+	if *m == nil {
+		*m = map[K]V{}
 	}
-	(*counts)[key]++
+	(*m)[key] = value
 }
+
+func increment[K comparable](counts *map[K]int, key K) { put(counts, key, (*counts)[key]+1) }
 
 // rounded drops the noise of floating-point arithmetic.
 func rounded(v float64) float64 { return math.Round(v*1000) / 1000 }
