@@ -3,6 +3,8 @@ package wording
 import (
 	"slices"
 	"strings"
+
+	"github.com/otelcol-vllm/otelcol-vllm/internal/memo"
 )
 
 // The fewest words that a run needs in order to stay. Ordinary prose has many short runs by chance.
@@ -24,10 +26,7 @@ var measures = strings.Fields(`
 // Keep returns a text with a Hole in place of all that is not known to be a program's own wording.
 // The vouched words are those of a rule that the text matched, and count as known beside each other.
 func Keep(text, vouched string) string {
-	m := message{text: text, pieces: split(text), vouched: map[string]bool{}}
-	for _, p := range split(vouched) {
-		m.vouched[p.term] = true
-	}
+	m := message{text: text, pieces: split(text), vouched: termsOf(vouched)}
 	m.stays = make([]bool, len(m.pieces))
 	for first := 0; first < len(m.pieces); {
 		r := m.runFrom(first)
@@ -39,6 +38,14 @@ func Keep(text, vouched string) string {
 	}
 	return m.String()
 }
+
+var termsOf = memo.Of(256, func(text string) map[string]bool {
+	terms := map[string]bool{}
+	for _, p := range split(text) {
+		terms[p.term] = true
+	}
+	return terms
+})
 
 // message is a text that is being judged.
 type message struct {

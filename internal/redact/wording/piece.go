@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/otelcol-vllm/otelcol-vllm/internal/memo"
 )
 
 // Hole stands in a text where a value is missing: one that a program fills in, or one that was taken out.
@@ -69,7 +71,7 @@ func split(text string) []piece {
 			continue
 		}
 		pieces = append(pieces, piece{
-			start: start, end: start + len(token), kind: kindOf(token), term: strings.ToLower(token),
+			start: start, end: start + len(token), kind: recentKinds(token), term: strings.ToLower(token),
 			opensClause: last == 0 || strings.ContainsAny(text[last:start], ".:;!?([\n"),
 		})
 		last = start + len(token)
@@ -90,6 +92,8 @@ func endOfPiece(text string, start int) int {
 func carriesMeaning(r rune) bool {
 	return r >= utf8.RuneSelf || unicode.IsLetter(r) || unicode.IsDigit(r)
 }
+
+var recentKinds = memo.Of(1024, kindOf)
 
 func kindOf(token string) kind {
 	isPlain := !strings.ContainsFunc(token, func(r rune) bool { return !unicode.IsLetter(r) && r != '-' && r != '\'' })

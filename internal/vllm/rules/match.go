@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/otelcol-vllm/otelcol-vllm/internal/memo"
 )
 
 // Rule is what causes and findings have in common.
@@ -77,8 +79,10 @@ func (r *Rule) Words() string {
 			}
 		}
 	}
-	return patternSyntax.ReplaceAllString(strings.Join(sources, " "), " ")
+	return withoutSyntax(strings.Join(sources, " "))
 }
+
+var withoutSyntax = memo.Of(256, func(patterns string) string { return patternSyntax.ReplaceAllString(patterns, " ") })
 
 // subject is what the parts of a match are tried on.
 type subject struct {
