@@ -20,10 +20,10 @@ type AccessLine struct {
 }
 
 // IsQuiet reports whether the line is a probe or a scrape that went well.
-func (a AccessLine) IsQuiet() bool { return a.Use == Probe && a.Status < 400 }
+func (a *AccessLine) IsQuiet() bool { return a.Use == Probe && a.Status < 400 }
 
 // AsksForWork reports whether the line answers a request that is meant for the engine.
-func (a AccessLine) AsksForWork() bool {
+func (a *AccessLine) AsksForWork() bool {
 	return (a.Use == Generation || a.Use == Pooling) && a.Method == http.MethodPost
 }
 
