@@ -4,7 +4,7 @@ export GOFLAGS := -trimpath -buildvcs=false
 
 BIN := bin/otelcol-vllm
 TOOLS := $(CURDIR)/bin/tools
-SOURCES := go.mod go.sum $(shell find receiver connector extension internal -path internal/testutil -prune -o \( -name '*.go' -o -name '*.yaml' \) -not -name '*_test.go' -not -path '*/testdata/*' -print)
+SOURCES := go.mod go.sum $(shell find receiver connector extension internal -path internal/testutil -prune -o \( -name '*.go' -o -name '*.yaml' -o -name '*.txt' \) -not -name '*_test.go' -not -path '*/testdata/*' -print)
 LINT_VERSION := v2.15.0
 FUZZTIME ?= 2m
 

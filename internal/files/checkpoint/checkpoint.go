@@ -46,7 +46,7 @@ func Decode(stored []byte, value any) error {
 	case checksum != xxhash.Sum64(body):
 		return errors.New("it is damaged: its checksum is wrong")
 	}
-	body, err := decompress(body)
+	body, err := decompress(body, version)
 	if err == nil && version < Version {
 		body, err = migrate(body)
 	}

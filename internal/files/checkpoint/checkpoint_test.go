@@ -34,15 +34,15 @@ func TestDecode(t *testing.T) {
 	}
 }
 
-// Each retired.N.state is retired.json as format N compresses it. Format 4 does as format 3. The files are never changed.
+// Each retired.N.state is retired.json as format N compresses it. The files are never changed.
 func TestEveryCompressedFormatOpens(t *testing.T) {
 	want, err := os.ReadFile("testdata/retired.json")
 	require.NoError(t, err)
-	for version := 2; version <= 3; version++ {
+	for version := 2; version <= Version; version++ {
 		stored, err := os.ReadFile(fmt.Sprintf("testdata/retired.%d.state", version))
 		require.NoError(t, err)
 		_, body, _ := bytes.Cut(stored, []byte("\n"))
-		got, err := decompress(body)
+		got, err := decompress(body, version)
 		require.NoError(t, err, version)
 		assert.JSONEq(t, string(want), string(got), version)
 	}

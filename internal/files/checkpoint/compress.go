@@ -11,16 +11,19 @@ import (
 	"sync"
 )
 
-// dictionary holds the checkpoints of a server's log and of another program's, with their figures left out.
+// A dictionary holds the checkpoints of a server's log and of another program's, with their figures left out.
 // Most of a checkpoint is those names, so they need not be stored thousands of times.
 //
-// The file is part of the stored format, and is never changed. A field that it lacks only takes more room.
-//
-//go:embed dictionary.txt
-var dictionary []byte
+// Each file is part of its format, and is never changed. A field that it lacks only takes more room.
+var (
+	//go:embed dictionary3.txt
+	dictionary3 []byte
+	//go:embed dictionary4.txt
+	dictionary4 []byte
+)
 
 var zippers = sync.Pool{New: func() any {
-	zipper, _ := zlib.NewWriterLevelDict(nil, zlib.DefaultCompression, dictionary) // the level is valid
+	zipper, _ := zlib.NewWriterLevelDict(nil, zlib.DefaultCompression, dictionary4) // the level is valid
 	return zipper
 }}
 
@@ -40,12 +43,14 @@ func EncodeCompressed(value any) ([]byte, error) {
 // No JSON begins with these. Format 2 compresses with gzip, and later ones with zlib.
 const gzipMagic, zlibMagic = "\x1f\x8b", "\x78"
 
-func decompress(body []byte) ([]byte, error) {
+func decompress(body []byte, version int) ([]byte, error) {
 	var unzipper io.Reader
 	var err error
 	switch {
+	case bytes.HasPrefix(body, []byte(zlibMagic)) && version == 3:
+		unzipper, err = zlib.NewReaderDict(bytes.NewReader(body), dictionary3)
 	case bytes.HasPrefix(body, []byte(zlibMagic)):
-		unzipper, err = zlib.NewReaderDict(bytes.NewReader(body), dictionary)
+		unzipper, err = zlib.NewReaderDict(bytes.NewReader(body), dictionary4)
 	case bytes.HasPrefix(body, []byte(gzipMagic)):
 		unzipper, err = gzip.NewReader(bytes.NewReader(body))
 	default:

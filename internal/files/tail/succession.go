@@ -1,6 +1,8 @@
 package tail
 
 import (
+	"bytes"
+	"path/filepath"
 	"slices"
 	"time"
 )
@@ -25,8 +27,30 @@ func OldestPodsFirst[T any](f *Finder, logs []T, idOf func(T) ID) {
 func (f *Finder) firstTime(id ID) time.Time {
 	here := f.listSparingly(id.Dir)
 	for _, n := range here.of(id.Base) {
-		if first := f.spanOf(here, n).first; !first.IsZero() {
+		if !n.included {
+			continue
+		}
+		if first := f.firstTimeIn(filepath.Join(here.path, n.file)); !first.IsZero() {
 			return first
+		}
+	}
+	return time.Time{}
+}
+
+func (f *Finder) firstTimeIn(path string) time.Time {
+	h, err := f.pool.open(path)
+	if err != nil {
+		return time.Time{}
+	}
+	defer h.close()
+	if h.gzipped {
+		return time.Time{}
+	}
+	buffer := f.buffers[1][:sampleBytes]
+	n, _ := h.readAt(buffer, 0) // a failed read shows no time
+	for line := range bytes.Lines(buffer[:n]) {
+		if at := f.options.Glance(line, h.info.ModTime()).At; !at.IsZero() {
+			return at
 		}
 	}
 	return time.Time{}
