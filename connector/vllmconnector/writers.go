@@ -11,6 +11,7 @@ import (
 	"github.com/otelcol-vllm/otelcol-vllm/internal/engine"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/limit"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/selftelemetry"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/trust"
 )
 
 // No pipeline says when a pod is deleted, so silence has to.
@@ -83,10 +84,9 @@ func (ws *writers) consumeRecords(resource pcommon.Map, records plog.LogRecordSl
 		if w == nil || from != current {
 			current = from
 			container = containerOf(resource, from)
-			w = ws.writerOf(xxhash.Sum64String(base+from.String()), resource, from, now)
+			w = ws.writerOf(xxhash.Sum64String(base+from.String()), resource, from, &e, now)
 		}
 		if w == nil {
-			ws.health.Skipped(limit.Servers, from.String())
 			continue
 		}
 		if e.journal != nil {
@@ -98,13 +98,16 @@ func (ws *writers) consumeRecords(resource pcommon.Map, records plog.LogRecordSl
 }
 
 // writerOf returns nil if there is no room for another writer.
-func (ws *writers) writerOf(key uint64, resource pcommon.Map, from origin, now time.Time) *writer {
+func (ws *writers) writerOf(key uint64, resource pcommon.Map, from origin, e *entry, now time.Time) *writer {
 	w := ws.byKey[key]
 	if w == nil {
 		w = ws.match(describe(resource, from))
 	}
-	if w == nil {
+	if w == nil && ws.makeRoom(from, e, now) {
 		return ws.create(key, resource, from, now)
+	}
+	if w == nil {
+		return nil
 	}
 	if w.Keys[len(w.Keys)-1] != key {
 		ws.remember(w, key)
@@ -143,11 +146,24 @@ func (ws *writers) remember(w *writer, key uint64) {
 	ws.byKey[key] = w
 }
 
-func (ws *writers) create(key uint64, resource pcommon.Map, from origin, now time.Time) *writer {
-	isStranger := func(w *writer) bool { return !w.isServer() }
-	if len(ws.list) >= maxWriters && !ws.forgetQuietest(forgottenAtOnce, now, isStranger) {
-		return nil
+// makeRoom reports whether a new writer can be kept. At the limit, only a line that may be vLLM's displaces other programs' writers.
+// They would otherwise displace each other with every line.
+func (ws *writers) makeRoom(from origin, e *entry, now time.Time) bool {
+	if len(ws.list) < maxWriters {
+		return true
 	}
+	if !trust.MayBeVLLMs(e.text) {
+		return false
+	}
+	isStranger := func(w *writer) bool { return !w.isServer() }
+	if !ws.forgetQuietest(forgottenAtOnce, now, isStranger) {
+		ws.health.Skipped(limit.Servers, from.String())
+		return false
+	}
+	return true
+}
+
+func (ws *writers) create(key uint64, resource pcommon.Map, from origin, now time.Time) *writer {
 	ws.lastNumber++
 	id := identityOf(resource, from)
 	w := &writer{

@@ -78,7 +78,7 @@ func TestOtherProgramsCrowdOutNoServer(t *testing.T) {
 			r.sendAs(nil, other, withAttrs(object{"log.file.name": strconv.Itoa(i) + ".txt"}))
 		}
 		r.inspect(func(ws *writers) {
-			assert.Len(t, ws.list, 1+maxWriters+100-forgottenAtOnce)
+			assert.Len(t, ws.list, maxWriters)
 			assert.Len(t, ws.byKey, len(ws.list))
 		})
 		l.Crash(fakelog.OutOfMemory)
@@ -88,6 +88,22 @@ func TestOtherProgramsCrowdOutNoServer(t *testing.T) {
 		got := r.stop()
 		assert.Len(t, got.EventsOf("vllm.server.failed", "gen_ai.request.model", model), 1)
 		assert.Len(t, got.EventsOf("vllm.server.ready"), 2)
+	})
+}
+
+func TestAServerInACrowdKeepsTheLinesBeforeItsFirstSign(t *testing.T) {
+	scenario(t, func(t *testing.T, r *rig) {
+		r.start()
+		for i := range maxWriters {
+			r.sendAs(nil, []fakelog.Line{{Text: "GET /"}}, withAttrs(object{"log.file.name": strconv.Itoa(i) + ".txt"}))
+		}
+		l := newLog()
+		l.Access("POST", "/v1/completions", 200)
+		l.Stats(fakelog.Load{Prompt: 10, Generation: 5})
+		r.send(pod(nil), l.Take())
+		r.inspect(func(ws *writers) { assert.Len(t, ws.list, maxWriters-forgottenAtOnce+1) })
+
+		assert.InDelta(t, 1, r.stop().Total("vllm.http.requests"), 0)
 	})
 }
 

@@ -5,8 +5,10 @@ package trust
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/otelcol-vllm/otelcol-vllm/internal/logline/record"
+	"github.com/otelcol-vllm/otelcol-vllm/internal/text/scan"
 	"github.com/otelcol-vllm/otelcol-vllm/internal/vllm/syntax"
 )
 
@@ -66,4 +68,9 @@ func MayHoldVLLM(text []byte) bool {
 		}
 	}
 	return false
+}
+
+// MayBeVLLMs is MayHoldVLLM, but also holds for the lines that wait for such a sign: uvicorn's, and the start of a traceback.
+func MayBeVLLMs(text scan.Text) bool {
+	return MayHoldVLLM(text) || slices.ContainsFunc([]string{"INFO:  ", " pid=", "Traceback (", "uvicorn"}, text.Contains)
 }
