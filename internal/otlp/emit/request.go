@@ -24,7 +24,8 @@ type spanIDs struct {
 
 // ids hashes the server, a name and a start, so that reading a log again gives the same ids.
 func (e *Emitter) ids(name string, start time.Time, ordinal int) (ids spanIDs) {
-	key := append(e.scratch[:0], e.server.Host.InstanceID...)
+	key := e.scratch[:0]
+	key = append(key, e.server.Host.InstanceID...)
 	key = append(key, 0)
 	key = append(key, name...)
 	key = append(key, 0)
