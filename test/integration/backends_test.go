@@ -116,6 +116,11 @@ func (d demo) names(t *testing.T) {
 	log.Record("", "INFO", "log_stats.rs:80", "Avg prompt tput: 10.0 toks/s, Avg generation tput: 10.0 toks/s, "+
 		"Reqs Running: 4, Waiting: 2, Preemptions: 3, GPU KV cache used: 80.0%, Prefix cache hit rate: 12.0%")
 	writePodLog(t, filepath.Join(d.PodLogs, "staging_rust-0_1", "vllm"), &log)
+	// Nor has it a server on several nodes, whose failure has a group and a rank.
+	log.Record(fakelog.API, "INFO", "api_server.py:1", "vLLM API server version 0.15.1")
+	log.Record(fakelog.API, "INFO", "utils.py:1", "non-default args: {'model_tag': 'acme/m', 'nnodes': 2, 'master_addr': '10.0.4.1', 'tensor_parallel_size': 2}")
+	log.Record("(Worker_TP1 pid=90) ", "ERROR", "multiproc_executor.py:1", "WorkerProc failed to start.\n"+fakelog.Traceback("load_model", fakelog.OutOfMemory))
+	writePodLog(t, filepath.Join(d.PodLogs, "staging_wide-0_2", "vllm"), &log)
 
 	name := regexp.MustCompile(`\b(otelcol_vllm|vllm|gen_ai)_\w+`)
 	recorded := regexp.MustCompile(`\w+:\w+:\w+`)
