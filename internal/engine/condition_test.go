@@ -27,10 +27,15 @@ var (
 func (r *rig) report(n int, loads ...fakelog.Load) {
 	for range n {
 		r.silence(10 * time.Second)
-		for engine, load := range loads {
-			load.Engine = engine
-			r.Stats(load)
-		}
+		r.round(loads)
+	}
+}
+
+// round writes a stats line for each engine.
+func (r *rig) round(loads []fakelog.Load) {
+	for engine, load := range loads {
+		load.Engine = engine
+		r.Stats(load)
 	}
 }
 

@@ -20,10 +20,7 @@ const chat = "/v1/chat/completions"
 func (r *rig) write(n int, loads ...fakelog.Load) {
 	for range n {
 		r.Wait(10 * time.Second)
-		for engine, load := range loads {
-			load.Engine = engine
-			r.Stats(load)
-		}
+		r.round(loads)
 	}
 }
 

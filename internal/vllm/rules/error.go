@@ -37,9 +37,9 @@ func (e *Error) subject() *subject {
 	return s
 }
 
-// ShortFrame writes a frame as `path:function`. The path of an installed file begins with
-// its package, and so is the same on every host.
-func ShortFrame(frame string) string {
+// shortFrame writes a frame as `path:function`. The path of an installed file begins with
+// its package, and so is the same on every host. One traceback meets many tests, so the results are kept.
+var shortFrame = memo.Of(1024, func(frame string) string {
 	rest, isPython := strings.CutPrefix(frame, `File "`)
 	if !isPython {
 		return frame
@@ -47,10 +47,7 @@ func ShortFrame(frame string) string {
 	file, rest, _ := strings.Cut(rest, `", line `)
 	_, function, _ := strings.Cut(rest, " in ")
 	return shortPath(strings.ReplaceAll(file, `\`, "/")) + ":" + function
-}
-
-// shortFrame serves the many tests that one traceback meets.
-var shortFrame = memo.Of(1024, ShortFrame)
+})
 
 func shortPath(file string) string {
 	for _, root := range []string{".egg/", "-packages/"} {

@@ -84,7 +84,7 @@ func TestAFrameIsTheSameOnEveryHost(t *testing.T) {
 		"/src/acme-kv/acme_kv/a.py":                           "acme_kv/a.py:f",
 		"/opt/vllm/lib/python3.12/runpy.py":                   "/opt/vllm/lib/python3.12/runpy.py:f",
 	} {
-		assert.Equal(t, want, ShortFrame(`File "`+path+`", line 3, in f`))
+		assert.Equal(t, want, shortFrame(`File "`+path+`", line 3, in f`))
 	}
 }
 

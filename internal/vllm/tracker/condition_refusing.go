@@ -121,15 +121,17 @@ func (c *refusing) servesNobody(s *Server) bool {
 	if s.Engines.Load.Value.Running > 0 {
 		return false
 	}
-	neverServed := c.Served.IsZero() && !s.Run.Began.IsZero()
 	quietSince := c.Served
 	if quietSince.IsZero() {
 		quietSince = c.Since
 	}
 	// An access line has no time, and a server that only refuses may print nothing else.
 	untimed := !s.Live && c.Last.Equal(c.Since) && s.LastUntimed && c.Streak.All >= refusedUntimed && s.Engines.areIdle()
-	return neverServed || untimed || c.Last.Sub(quietSince) >= s.cfg.Conditions.Refusing.For
+	return c.neverServed(s) || untimed || c.Last.Sub(quietSince) >= s.cfg.Conditions.Refusing.For
 }
+
+// neverServed needs the run's start to be in the log.
+func (c *refusing) neverServed(s *Server) bool { return c.Served.IsZero() && !s.Run.Began.IsZero() }
 
 func (c *refusing) noteService(s *Server, at time.Time) {
 	if c.Streak.All > 0 {
@@ -159,7 +161,7 @@ func (c *refusing) onTime(s *Server, now time.Time, _ *syntax.Message) {
 }
 
 func (c *refusing) facts(s *Server, _ *ConditionChange) map[string]string {
-	facts := map[string]string{"count": strconv.Itoa(c.Streak.All), "never_served": flag(c.Served.IsZero() && !s.Run.Began.IsZero())}
+	facts := map[string]string{"count": strconv.Itoa(c.Streak.All), "never_served": flag(c.neverServed(s))}
 	maps.Copy(facts, c.Streak.facts(s))
 	return facts
 }

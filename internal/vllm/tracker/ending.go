@@ -291,9 +291,7 @@ func (m *Ending) stop(at time.Time) step {
 func (m *Ending) fail(f *Failure) step {
 	s := m.server
 	if s.Status == Starting {
-		f.AtStart = true
-		f.StartupPhase, _ = s.Run.Current()
-		f.StartLasted = f.At.Sub(s.Run.Began)
+		f.placeInStart(&s.Run)
 	}
 	f.takePhaseFromFrames()
 	m.end(f.At)

@@ -231,3 +231,10 @@ func (m *Ending) die() step {
 	}
 	return m.fail(f)
 }
+
+// placeInStart says how far the run's start had come.
+func (f *Failure) placeInStart(run *Run) {
+	f.AtStart = true
+	f.StartupPhase, _ = run.Current()
+	f.StartLasted = f.At.Sub(run.Began)
+}

@@ -45,9 +45,7 @@ func (r *Restarts) noteRestart(s *Server) {
 	facts := s.Facts()
 	if s.Run.Ready.IsZero() && !s.Run.Began.IsZero() {
 		name = rules.StartupProbe
-		f.AtStart = true
-		f.StartupPhase, _ = s.Run.Current()
-		f.StartLasted = f.At.Sub(s.Run.Began)
+		f.placeInStart(&s.Run)
 		facts.Phase = string(f.StartupPhase)
 		facts = facts.With(startFacts(s, f.StartLasted))
 	}

@@ -32,7 +32,7 @@ const mostRanks = 256
 
 // meet puts the server into the group that meets at an address, or into none.
 func (g *Group) meet(s *Server, at syntax.Meeting, follows bool) {
-	s.Group = Group{}
+	*g = Group{}
 	if at.Host == "" {
 		return
 	}
@@ -53,7 +53,7 @@ func (g *Group) noteGroup(s *Server, kind syntax.Kind, line *syntax.Startup) {
 		g.meet(s, line.Head, true)
 	case kind != syntax.Args || s.Run.Saw.Args:
 	case s.Run.Topology.Supervised && line.Config.Layout.Meeting().Host == syntax.Loopback: // all its ranks are in this log
-		s.Group = Group{}
+		*g = Group{}
 	default:
 		g.meet(s, line.Config.Layout.Meeting(), line.Config.Layout.Follows())
 	}

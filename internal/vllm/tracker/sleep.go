@@ -44,7 +44,7 @@ func (sleep *Sleep) controlCall(s *Server, a *syntax.AccessLine, at time.Time) {
 // wakeIfWorking is told that tokens moved. The first report after falling asleep still has those from before.
 func (sleep *Sleep) wakeIfWorking(s *Server, at time.Time) {
 	if sleep.Asleep && elapsed(sleep.Since, at, time.Minute) {
-		s.Run.Sleep = Sleep{Asleep: true, Since: sleep.Since}
+		*sleep = Sleep{Asleep: true, Since: sleep.Since}
 		sleep.update(s, at)
 	}
 }

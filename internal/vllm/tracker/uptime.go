@@ -15,7 +15,7 @@ type Uptime struct {
 
 // count gives the time up to at to the state that the server is in. It comes before each change of that state.
 func (u *Uptime) count(s *Server, at time.Time) {
-	if s.Dating != nil && s.Dating.Past { // nor is the silence after such lines counted
+	if s.Dating.Past { // nor is the silence after such lines counted
 		u.Counted = time.Time{}
 		return
 	}
@@ -25,8 +25,12 @@ func (u *Uptime) count(s *Server, at time.Time) {
 	}
 	if seconds := between(u.Counted, at).Seconds(); seconds > 0 {
 		u.Counted = at
-		s.sink.Count(names.MetricServerTime, nil, names.Labels{string(s.Status), u.activity(s)}, seconds)
+		u.add(s, seconds)
 	}
+}
+
+func (u *Uptime) add(s *Server, seconds float64) {
+	s.sink.Count(names.MetricServerTime, nil, names.Labels{string(s.Status), u.activity(s)}, seconds)
 }
 
 // beforeMove counts the time up to a change of the status. Nothing shows when a run vanished, so its last silence is left out.
@@ -43,7 +47,7 @@ func (u *Uptime) beforeMove(s *Server, step step) {
 // afterMove begins the new state's series, so that a scrape sees it grow. A start has yet to name its model.
 func (u *Uptime) afterMove(s *Server, step step) {
 	if step.move >= ready {
-		s.sink.Count(names.MetricServerTime, nil, names.Labels{string(s.Status), u.activity(s)}, 0)
+		u.add(s, 0)
 	}
 }
 

@@ -16,10 +16,8 @@ type Alarms struct {
 	Finding, InfoFinding bool
 }
 
-// conditionLevel is the level of the condition's event. An error means that the server does not serve.
-func conditionLevel(c *tracker.ConditionChange) Level {
-	return map[record.Level]Level{record.Error: Error, record.Warning: Warn, record.Info: Info}[c.Level]
-}
+// conditionLevels go by the level of a condition's event. An error means that the server does not serve.
+var conditionLevels = map[record.Level]Level{record.Error: Error, record.Warning: Warn, record.Info: Info}
 
 func (a *Alarms) note(e *tracker.Event) {
 	switch what := e.What.(type) {
@@ -28,7 +26,7 @@ func (a *Alarms) note(e *tracker.Event) {
 	case *tracker.ConditionChange:
 		if what.Raised {
 			a.Condition = true
-			a.Failure = a.Failure || conditionLevel(what) == Error
+			a.Failure = a.Failure || conditionLevels[what.Level] == Error
 		}
 	case *tracker.Finding:
 		if what.Entry.Level == rules.Warn {

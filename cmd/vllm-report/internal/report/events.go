@@ -176,7 +176,7 @@ func (o *observer) changeCondition(r *run, change *tracker.ConditionChange, m mo
 		}
 		return
 	}
-	c := &Condition{Name: name, Level: conditionLevel(change), Evidence: change.Evidence, Remedy: o.builder.remedy(change.Advice, name), Time: m.at, Place: m.place}
+	c := &Condition{Name: name, Level: conditionLevels[change.Level], Evidence: change.Evidence, Remedy: o.builder.remedy(change.Advice, name), Time: m.at, Place: m.place}
 	o.raised[name] = c
 	o.builder.judgeCondition(o.server, r.Run, c)
 	if len(r.Conditions) < mostConditions {
